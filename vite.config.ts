@@ -1,0 +1,46 @@
+import { defineConfig } from 'vite'
+import { VitePWA } from 'vite-plugin-pwa'
+import solid from 'vite-plugin-solid'
+import { ISOLATION_HEADERS } from './src/protocol/headers'
+
+const pwa = VitePWA({
+  strategies: 'injectManifest',
+  srcDir: 'workers',
+  filename: 'service.ts',
+  injectRegister: false,
+  injectManifest: {
+    rollupFormat: 'iife',
+    globPatterns: ['**/*.{html,js,css,wasm,json,txt,svg,png}'],
+    maximumFileSizeToCacheInBytes: 32 * 1024 * 1024,
+  },
+  manifest: {
+    name: 'Latch',
+    short_name: 'Latch',
+    description: 'A coding agent that runs wholly in the browser',
+    theme_color: '#16171b',
+    background_color: '#16171b',
+    icons: [
+      { src: 'icon-192.png', sizes: '192x192', type: 'image/png' },
+      { src: 'icon-512.png', sizes: '512x512', type: 'image/png' },
+      { src: 'icon-512.png', sizes: '512x512', type: 'image/png', purpose: 'maskable' },
+    ],
+  },
+})
+
+export default defineConfig(({ isSsrBuild }) =>
+  isSsrBuild
+    ? { publicDir: false, ssr: { noExternal: true }, build: { outDir: 'dist/cli' } }
+    : {
+        // Relative URLs let one build work under any sub-path.
+        base: './',
+        plugins: [solid(), pwa],
+        worker: { format: 'es' },
+        server: { headers: ISOLATION_HEADERS },
+        build: {
+          outDir: 'dist/app',
+          target: 'es2024',
+          reportCompressedSize: false,
+          chunkSizeWarningLimit: 8000,
+        },
+      },
+)
