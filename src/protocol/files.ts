@@ -1,0 +1,54 @@
+import type { Change, Write } from '../fs/change'
+import type { Entry } from '../fs/entry'
+import { Tree } from '../fs/tree'
+import type { Rights } from '../modes/table'
+import type { Git } from './git'
+import type { Remote } from './rpc'
+
+export type { Rights }
+
+/** What a port from the workspace offers. The workspace checks the port's grant on every call. */
+export type Access = Remote<GrantApi>
+
+export interface GrantApi {
+  files: Files
+  git: Git
+  /** Another port under the same grant, for another thread. `narrow` can only take rights away. */
+  share(narrow?: Rights): MessagePort
+}
+
+export interface Files {
+  /** What changed since a version that an earlier call returned. `Mirror` makes this a tree. */
+  sync(since?: string): TreeUpdate
+  read(path: string): Promise<{ entry: Entry; bytes: Uint8Array } | undefined>
+  blobs(hashes: readonly string[]): Promise<Uint8Array[]>
+  /** All or nothing. Resolves, with what really changed, once that is stored. */
+  apply(writes: readonly Write[]): Promise<Change[]>
+  /** Calls back after each change set, to the files or to git, until the signal aborts. */
+  watch(onChange: () => void, signal: AbortSignal): Promise<void>
+}
+
+export interface TreeUpdate {
+  version: string
+  /** True if `changes` start from the empty tree, since the version asked for is unknown. */
+  fromScratch: boolean
+  changes: Pick<Change, 'path' | 'after'>[]
+}
+
+/** A thread's own copy of the tree. It can follow one grant after another, at the cost of the difference. */
+export class Mirror {
+  tree = Tree.empty
+  private version: string | undefined
+  private lastSync: Promise<unknown> = Promise.resolve()
+
+  sync(files: Pick<Remote<Files>, 'sync'>): Promise<Tree> {
+    const synced = this.lastSync.then(async () => {
+      const update = await files.sync(this.version)
+      this.tree = (update.fromScratch ? Tree.empty : this.tree).apply(update.changes)
+      this.version = update.version
+      return this.tree
+    })
+    this.lastSync = synced.catch(() => {})
+    return synced
+  }
+}

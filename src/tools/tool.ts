@@ -1,0 +1,111 @@
+import * as z from 'zod'
+import type { LogEntry, ToolResult } from '../chat/entry'
+import type { ToolSchema } from '../chat/message'
+import type { Tree } from '../fs/tree'
+import type { Effect, EffectKind } from '../modes/effect'
+import type { ModeName } from '../modes/table'
+import type { ProposedDiff, TurnHost } from '../protocol/agent'
+import type { Access } from '../protocol/files'
+import type { Remote } from '../protocol/rpc'
+import type { TextSearch } from '../protocol/search'
+
+/** All the I/O that a tool has. */
+export interface ToolContext {
+  /** The turn's grant. */
+  access: Access
+  /** The files as they are now. */
+  tree(): Promise<Tree>
+  search: TextSearch
+  host: Remote<TurnHost>
+  /** One of the main thread's services, by the name that its feature gave it. */
+  service<Api>(name: string): Remote<Api>
+  /** The mode that the message was sent in. */
+  mode: ModeName
+  /** The chat so far. */
+  entries(): readonly LogEntry[]
+  /** The hash of a file as the model last saw it. */
+  seen(path: string): string | undefined
+  callId: string
+  /** Streams into the call's card. */
+  output(delta: string): void
+  signal: AbortSignal
+}
+
+export type ToolOutput = Pick<ToolResult, 'text' | 'summary' | 'images' | 'changes' | 'seen' | 'card'> & {
+  /** For a failure that has more to show than a thrown error can carry. */
+  failed?: boolean
+  endsTurn?: boolean
+}
+
+/** A call whose arguments are valid and whose effects are known. Nothing has happened yet. */
+export interface PreparedCall {
+  effects: readonly Effect[]
+  diffs?: ProposedDiff[]
+  run(): Promise<ToolOutput>
+}
+
+export interface Tool extends ToolSchema {
+  /** What a mode must allow for the tool to be offered at all. */
+  needs: EffectKind
+  /** The service without which it is not offered. */
+  service?: string
+  /** Whether it may run beside other calls. */
+  parallel: boolean
+  prepare(args: unknown, context: ToolContext): Promise<PreparedCall>
+}
+
+export interface ToolHead<Input extends z.ZodType> {
+  name: string
+  description: string
+  input: Input
+  /** Left out, the tool counts as writing: only Build and Agent offer it. */
+  needs?: EffectKind
+  service?: string
+  /** By default, only reads do. */
+  parallel?: boolean
+}
+
+type Step<Input extends z.ZodType, Result> = (args: z.output<Input>, context: ToolContext) => Result
+
+type ToolBody<Input extends z.ZodType> =
+  | {
+      /** What this call does beyond `needs`. It must not change anything. */
+      effects?: Step<Input, readonly Effect[] | Promise<readonly Effect[]>>
+      run: Step<Input, Promise<ToolOutput>>
+    }
+  /** For a tool that must do exactly what it showed when it asked. */
+  | { prepare: Step<Input, Promise<PreparedCall>> }
+
+/** A tool reports a failure by throwing an error that tells the model what to do instead. */
+export function defineTool<Input extends z.ZodType>(tool: ToolHead<Input> & ToolBody<Input>): Tool {
+  const { name, description, input, service, needs = 'unknown' } = tool
+  return {
+    name,
+    description,
+    parameters: jsonSchemaOf(input),
+    needs,
+    service,
+    parallel: tool.parallel ?? needs === 'read',
+    async prepare(given, context) {
+      const parsed = input.safeParse(given)
+      if (!parsed.success) throw new Error(`Invalid arguments for ${name}:\n${z.prettifyError(parsed.error)}`)
+      if ('prepare' in tool) return tool.prepare(parsed.data, context)
+      const undeclared: Effect[] = needs === 'unknown' ? [{ kind: 'unknown' }] : []
+      const effects = (await tool.effects?.(parsed.data, context)) ?? undeclared
+      return { effects, run: () => tool.run(parsed.data, context) }
+    },
+  }
+}
+
+/** Every character is sent with every request, so bounds that only validation needs are left out. */
+function jsonSchemaOf(input: z.ZodType): ToolSchema['parameters'] {
+  const { $schema: _, ...schema } = z.toJSONSchema(input, {
+    io: 'input',
+    override({ jsonSchema }) {
+      for (const bound of ['minimum', 'maximum', 'minLength', 'maxLength', 'minItems', 'maxItems'] as const) {
+        delete jsonSchema[bound]
+      }
+    },
+  })
+  return schema
+}

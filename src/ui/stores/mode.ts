@@ -1,0 +1,31 @@
+import { createSignal } from 'solid-js'
+import { isReadOnly, type ModeChoice } from '../../modes/table'
+
+/** The user's choice of mode. It lives in memory alone, so a reload clears it. */
+export interface ModeStore {
+  choice(): ModeChoice
+  /** Only a control that the user works may call this. */
+  choose(choice: ModeChoice): void
+  /** Leaves a read-only mode for the choice before it. */
+  backToNormal(): void
+  /** Auto-approve, for this page load. */
+  yolo(): boolean
+  setYolo(on: boolean): void
+}
+
+export function createModeStore(initial: ModeChoice): ModeStore {
+  const writes = (choice: ModeChoice) => choice === 'auto' || !isReadOnly(choice)
+  const [choice, setChoice] = createSignal(initial)
+  const [yolo, setYolo] = createSignal(false)
+  let normal = writes(initial) ? initial : 'auto'
+  return {
+    choice,
+    choose(next) {
+      if (writes(next)) normal = next
+      setChoice(next)
+    },
+    backToNormal: () => setChoice(normal),
+    yolo,
+    setYolo,
+  }
+}
