@@ -1,0 +1,65 @@
+// This pulls in CodeMirror's core. Outside the editor, reach it through `Code` or a dynamic import.
+import { LanguageDescription, type LanguageSupport } from '@codemirror/language'
+import { languages } from '@codemirror/language-data'
+import { highlightCode, tagHighlighter, tags } from '@lezer/highlight'
+import { basename } from '../../fs/path'
+import './syntax.css'
+
+/** A file's path, or the word after a Markdown fence. */
+export type LanguageHint = { path: string } | { fence: string }
+
+export interface Token {
+  text: string
+  class: string
+}
+
+/** Parsing is synchronous, so longer code stays plain rather than stall the page. */
+const MAX_HIGHLIGHTED = 30_000
+
+export const highlighter = tagHighlighter([
+  { tag: [tags.keyword, tags.processingInstruction], class: 'syntax-keyword' },
+  { tag: [tags.string, tags.regexp, tags.monospace, tags.attributeValue], class: 'syntax-string' },
+  { tag: [tags.number, tags.bool, tags.null, tags.atom, tags.escape, tags.color], class: 'syntax-number' },
+  { tag: [tags.comment, tags.meta, tags.quote], class: 'syntax-comment' },
+  {
+    tag: [tags.function(tags.variableName), tags.function(tags.propertyName), tags.link, tags.url],
+    class: 'syntax-function',
+  },
+  { tag: [tags.typeName, tags.className, tags.namespace], class: 'syntax-type' },
+  { tag: [tags.propertyName, tags.labelName], class: 'syntax-property' },
+  { tag: tags.inserted, class: 'syntax-added' },
+  { tag: tags.deleted, class: 'syntax-removed' },
+  { tag: tags.heading, class: 'syntax-function syntax-strong' },
+  { tag: tags.strong, class: 'syntax-strong' },
+  { tag: tags.emphasis, class: 'syntax-emphasis' },
+])
+
+export function findLanguage(hint: LanguageHint): LanguageDescription | null {
+  if ('fence' in hint) {
+    const named = LanguageDescription.matchLanguageName(languages, hint.fence, false)
+    return named ?? findLanguage({ path: `code.${hint.fence}` })
+  }
+  const name = basename(hint.path)
+  return (
+    LanguageDescription.matchFilename(languages, name) ??
+    LanguageDescription.matchFilename(languages, name.toLowerCase())
+  )
+}
+
+export const loadLanguage = async (hint: LanguageHint): Promise<LanguageSupport | undefined> =>
+  findLanguage(hint)?.load()
+
+/** The tokens of each line, or undefined for code that stays plain. */
+export async function highlight(code: string, hint: LanguageHint): Promise<Token[][] | undefined> {
+  const support = code.length <= MAX_HIGHLIGHTED ? await loadLanguage(hint) : undefined
+  if (!support) return undefined
+  const lines: Token[][] = [[]]
+  highlightCode(
+    code,
+    support.language.parser.parse(code),
+    highlighter,
+    (text, classes) => lines.at(-1)!.push({ text, class: classes }),
+    () => lines.push([]),
+  )
+  return lines
+}
