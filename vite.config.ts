@@ -1,7 +1,9 @@
+import registryUrl from 'registry-url'
 import { defineConfig } from 'vite'
 import { VitePWA } from 'vite-plugin-pwa'
 import solid from 'vite-plugin-solid'
-import { ISOLATION_HEADERS } from './src/protocol/headers'
+import { devHeaders } from './src/build/dev-headers'
+import { guestPrograms } from './src/build/guest-programs'
 
 const pwa = VitePWA({
   strategies: 'injectManifest',
@@ -27,15 +29,18 @@ const pwa = VitePWA({
   },
 })
 
+// Only its origin and path go into the build, since the rest may hold credentials.
+const registry = new URL(registryUrl())
+
 export default defineConfig(({ isSsrBuild }) =>
   isSsrBuild
     ? { publicDir: false, ssr: { noExternal: true }, build: { outDir: 'dist/cli' } }
     : {
         // Relative URLs let one build work under any sub-path.
         base: './',
-        plugins: [solid(), pwa],
-        worker: { format: 'es' },
-        server: { headers: ISOLATION_HEADERS },
+        plugins: [solid(), guestPrograms(), devHeaders(), pwa],
+        worker: { format: 'es', plugins: () => [guestPrograms()] },
+        define: { __REGISTRY_URL__: JSON.stringify(registry.origin + registry.pathname) },
         build: {
           outDir: 'dist/app',
           target: 'es2024',

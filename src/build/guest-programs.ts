@@ -1,0 +1,26 @@
+import { rolldown } from 'rolldown'
+import type { Plugin } from 'vite'
+
+const SUFFIX = '?guest'
+
+/** Turns `import program from './name.ts?guest'` into the text of one script, to post into the sandbox. */
+export function guestPrograms(): Plugin {
+  return {
+    name: 'latch:guest-programs',
+    enforce: 'pre',
+    load: {
+      filter: { id: /\?guest$/ },
+      async handler(id) {
+        const bundle = await rolldown({
+          input: id.slice(0, -SUFFIX.length),
+          platform: 'browser',
+          transform: { target: 'es2024' },
+        })
+        const { output } = await bundle.generate({ format: 'iife', minify: true, codeSplitting: false })
+        for (const file of await bundle.watchFiles) this.addWatchFile(file)
+        await bundle.close()
+        return { code: `export default ${JSON.stringify(output[0].code)}`, moduleType: 'js' }
+      },
+    },
+  }
+}
