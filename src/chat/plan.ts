@@ -23,6 +23,8 @@ export interface PlanState {
   done: Set<number>
   /** What the turns that built it have changed. */
   changes: Change[]
+  /** The turn that finished it. */
+  finishedIn?: string
 }
 
 /** Every plan of a chat, oldest first. */
@@ -46,7 +48,7 @@ export function planStates(entries: readonly LogEntry[]): PlanState[] {
         status: 'building',
       }
       plans.set(planId, state)
-      building = new Build(state, entry.id)
+      building = new Build(state)
     } else if (entry.type === 'plan-edited' || entry.type === 'plan-closed') {
       const state = plans.get(entry.planId)
       if (state && entry.type === 'plan-edited') state.plan = entry.plan
@@ -65,26 +67,26 @@ const proposed = (id: string, plan: Plan, basis: PlanState['basis']): PlanState 
   status: 'waiting',
   done: new Set(),
   changes: [],
+  finishedIn: undefined,
 })
 
 /** Follows a plan from the click on Build this plan. */
 class Build {
   private readonly state: PlanState
-  private readonly firstTurn: string
+  /** What each of its turns changed, unless it was undone. */
+  private readonly receipts = new Map<string, Change[]>()
   /** For each step, its files that have not been changed yet. */
   private readonly untouched: Set<string>[]
 
-  constructor(state: PlanState, firstTurn: string) {
+  constructor(state: PlanState) {
     this.state = state
-    this.firstTurn = firstTurn
     this.untouched = state.plan.steps.map((step) => new Set(step.files))
   }
 
   follow(entry: LogEntry): void {
     const { state } = this
-    if (entry.type === 'undo' && entry.turn === this.firstTurn && state.status !== 'closed') {
-      const undone = new Set(entry.paths)
-      state.changes = state.changes.filter(({ path }) => !undone.has(path))
+    if (entry.type === 'undo' && state.status !== 'closed' && this.receipts.delete(entry.turn)) {
+      this.sumReceipts()
       if (state.changes.length === 0) Object.assign(state, proposed(state.id, state.plan, state.basis))
     }
     if (state.status !== 'building') return
@@ -92,9 +94,16 @@ class Build {
       for (const { path } of entry.changes ?? []) this.touch(path)
       if (entry.card?.kind === 'steps-done') for (const step of entry.card.steps) state.done.add(step - 1)
     } else if (entry.type === 'end') {
-      state.changes = squash([...state.changes, ...entry.receipt])
-      if (entry.outcome.kind === 'done' && this.isComplete()) state.status = 'finished'
+      this.receipts.set(entry.turn, entry.receipt)
+      this.sumReceipts()
+      if (entry.outcome.kind !== 'done' || !this.isComplete()) return
+      state.status = 'finished'
+      state.finishedIn = entry.turn
     }
+  }
+
+  private sumReceipts(): void {
+    this.state.changes = squash([...this.receipts.values()].flat())
   }
 
   /** A change counts for the first open step that lists its file. */
@@ -133,6 +142,19 @@ export const staleFiles = (state: PlanState, hashOf: (path: string) => string | 
   planFiles(state.plan).filter(
     (path) => Object.hasOwn(state.basis, path) && state.basis[path] !== (hashOf(path) ?? null),
   )
+
+/** Planned against actual. */
+export function comparePlan(state: PlanState): Record<'asPlanned' | 'untouched' | 'unplanned', string[]> {
+  const planned = new Set(planFiles(state.plan))
+  const changed = new Set(
+    state.changes.flatMap((it) => ((it.after ?? it.before)?.mode === 'folder' ? [] : it.path)),
+  )
+  return {
+    asPlanned: [...planned].filter((path) => changed.has(path)),
+    untouched: [...planned].filter((path) => !changed.has(path)),
+    unplanned: [...changed].filter((path) => !planned.has(path)),
+  }
+}
 
 export function planToMarkdown(plan: Plan, done: ReadonlySet<number> = new Set()): string {
   const code = (text: string) => `\`${text}\``

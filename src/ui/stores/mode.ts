@@ -11,12 +11,16 @@ export interface ModeStore {
   /** Auto-approve, for this page load. */
   yolo(): boolean
   setYolo(on: boolean): void
+  /** Ask's quick answer. */
+  quick(): boolean
+  setQuick(on: boolean): void
 }
 
 export function createModeStore(initial: ModeChoice): ModeStore {
   const writes = (choice: ModeChoice) => choice === 'auto' || !isReadOnly(choice)
   const [choice, setChoice] = createSignal(initial)
   const [yolo, setYolo] = createSignal(false)
+  const [quick, setQuick] = createSignal(false)
   let normal = writes(initial) ? initial : 'auto'
   return {
     choice,
@@ -27,5 +31,7 @@ export function createModeStore(initial: ModeChoice): ModeStore {
     backToNormal: () => setChoice(normal),
     yolo,
     setYolo,
+    quick,
+    setQuick,
   }
 }

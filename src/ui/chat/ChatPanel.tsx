@@ -1,0 +1,37 @@
+import { onMount, Show } from 'solid-js'
+import type { Conversation } from '../../protocol/conversation'
+import { useProject } from '../project-context'
+import { PlanBanner } from './cards/PlanBanner'
+import { Progress } from './cards/Progress'
+import { ChatContext, createChat } from './chat-context'
+import styles from './ChatPanel.module.css'
+import { Composer } from './composer/Composer'
+import { Header } from './header/Header'
+import { Log } from './log/Log'
+import { Slot } from './Slot'
+
+export function ChatPanel() {
+  const { chats } = useProject()
+  let hasOpened = false
+  onMount(() => (hasOpened = true))
+  return (
+    <Show when={chats.current()} keyed>
+      {(conversation) => <OpenChat conversation={conversation} takesFocus={hasOpened} />}
+    </Show>
+  )
+}
+
+function OpenChat(props: { conversation: Conversation; takesFocus: boolean }) {
+  return (
+    <ChatContext.Provider value={createChat(props.conversation)}>
+      <div class={styles.panel}>
+        <Header />
+        <Slot of={(feature) => feature.chatBanner} with={{}} />
+        <PlanBanner />
+        <Log />
+        <Progress />
+        <Composer takesFocus={props.takesFocus} />
+      </div>
+    </ChatContext.Provider>
+  )
+}

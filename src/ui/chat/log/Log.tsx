@@ -1,0 +1,147 @@
+import ArrowDown from 'lucide-solid/icons/arrow-down'
+import { batch, createComputed, createEffect, createMemo, createSignal, For, on, Show } from 'solid-js'
+import type { Row } from '../../../chat/view'
+import { useApp } from '../../app-context'
+import { Button } from '../../kit/Button'
+import { Empty } from '../../kit/Empty'
+import { useChat } from '../chat-context'
+import { MODE_ICONS } from '../ModeLabel'
+import { CallCard } from './CallCard'
+import { Live } from './Live'
+import styles from './Log.module.css'
+import { Marker, Message, Reply } from './Messages'
+import { Receipt } from './Receipt'
+
+/** Rows are built this many at a time, which keeps each task short. */
+const PAGE = 24
+/** While the log follows its end, the oldest row goes for each new one past this. */
+const MAX_ROWS = 120
+const PINNED_WITHIN_PX = 8
+
+/**
+ * Shows a window of the rows, so that a long chat costs what a short one does. The scroller is laid out
+ * from the bottom up: the browser keeps it at the end until the user scrolls, with no measuring.
+ */
+export function Log() {
+  const chat = useChat()
+  const count = createMemo(() => chat.rows().length)
+  const lastPage = () => Math.max(0, count() - PAGE)
+  const [from, setFrom] = createSignal(lastPage())
+  // Set while the window is away from the end.
+  const [to, setTo] = createSignal<number>()
+  const [isPinned, setPinned] = createSignal(true)
+  const [found, setFound] = createSignal<Row>()
+  const shown = createMemo(() => chat.rows().slice(from(), to()))
+  let scroller!: HTMLDivElement
+
+  function showEnd() {
+    if (to() !== undefined) batch(() => [setFrom(lastPage()), setTo()])
+    setFound()
+    // Writing it forces a layout, so it is left alone when it is right.
+    if (!isPinned()) scroller.scrollTop = 0
+  }
+
+  function showRow(row: number) {
+    if (row < from() || row >= (to() ?? count())) {
+      const start = Math.max(0, row - PAGE / 2)
+      batch(() => [setFrom(start), setTo(start + PAGE < count() ? start + PAGE : undefined)])
+    }
+    setFound(chat.rows()[row])
+    queueMicrotask(() => scroller.querySelector('[data-found=true]')?.scrollIntoView({ block: 'start' }))
+  }
+
+  const showEarlier = () => setFrom(Math.max(0, from() - PAGE))
+
+  function showLater() {
+    const { scrollHeight, scrollTop } = scroller
+    setTo(to()! + PAGE < count() ? to()! + PAGE : undefined)
+    // The position counts from the bottom, which has just moved.
+    scroller.scrollTop = scrollTop - (scroller.scrollHeight - scrollHeight)
+  }
+
+  function onScroll() {
+    const { scrollTop, scrollHeight, clientHeight } = scroller
+    setPinned(scrollTop > -PINNED_WITHIN_PX)
+    if (!isPinned() && scrollHeight + scrollTop < 1.5 * clientHeight) showEarlier()
+  }
+
+  createComputed(
+    on(count, (rows, before = rows) => {
+      if (rows < before || rows > before + MAX_ROWS) batch(() => [setFrom(lastPage()), setTo()])
+      else if (isPinned() && to() === undefined) setFrom(Math.max(from(), rows - MAX_ROWS))
+    }),
+  )
+  createEffect(
+    on(chat.showRequest, (request) => (request?.row === undefined ? showEnd() : showRow(request.row))),
+  )
+
+  return (
+    <div class={styles.frame}>
+      <div
+        ref={scroller}
+        class={styles.scroller}
+        role="log"
+        aria-label="Conversation"
+        tabindex={0}
+        onScroll={onScroll}
+      >
+        <div class={styles.rows}>
+          <Show when={from() > 0}>
+            <Button size="small" variant="ghost" onClick={showEarlier}>
+              Show earlier
+            </Button>
+          </Show>
+          <For each={shown()}>
+            {(row) => (
+              <div class={styles.row} data-kind={row.kind} data-found={row === found()}>
+                {rowView(row)}
+              </div>
+            )}
+          </For>
+          <Show
+            when={to() === undefined}
+            fallback={
+              <Button size="small" variant="ghost" onClick={showLater}>
+                Show later
+              </Button>
+            }
+          >
+            <Show when={chat.conversation.turn()}>{(turn) => <Live turn={turn()} />}</Show>
+          </Show>
+          <Show when={count() === 0 && !chat.conversation.turn()}>
+            <Welcome />
+          </Show>
+        </div>
+      </div>
+      <Show when={!isPinned() || to() !== undefined}>
+        <Button class={styles.latest} size="small" icon={ArrowDown} onClick={showEnd}>
+          {chat.conversation.turn()?.prompts().length ? 'Waiting for you' : 'Latest'}
+        </Button>
+      </Show>
+    </div>
+  )
+}
+
+function rowView(row: Row) {
+  switch (row.kind) {
+    case 'message':
+      return <Message message={row.entry} />
+    case 'reply':
+      return <Reply reply={row.entry} message={row.message} />
+    case 'call':
+      return <CallCard row={row} />
+    case 'end':
+      return <Receipt row={row} />
+    case 'marker':
+      return <Marker entry={row.entry} />
+  }
+}
+
+function Welcome() {
+  const { mode } = useApp()
+  return (
+    <Empty icon={MODE_ICONS[mode.choice()]} title="What shall we work on?">
+      Ask a question, request a plan or describe a change. The mode above decides what the agent can touch.
+    </Empty>
+  )
+}

@@ -1,0 +1,112 @@
+import RotateCw from 'lucide-solid/icons/rotate-cw'
+import Undo from 'lucide-solid/icons/undo-2'
+import { createMemo, createSignal, Show } from 'solid-js'
+import type { EntryOf } from '../../../chat/entry'
+import { describeOutcome, receiptPaths, type EndRow } from '../../../chat/view'
+import { plural } from '../../../fs/text'
+import { Button } from '../../kit/Button'
+import { confirm } from '../../kit/confirm'
+import { Notice } from '../../kit/Notice'
+import { attempt } from '../../kit/toast'
+import { useProject } from '../../project-context'
+import { PlanResult } from '../cards/PlanResult'
+import { useChat } from '../chat-context'
+import { Slot } from '../Slot'
+import { Changes } from './Changes'
+import styles from './Log.module.css'
+
+const NAMED_CONFLICTS = 10
+
+/** The end of a turn: how it ended, and what it changed. */
+export function Receipt(props: { row: EndRow }) {
+  const chat = useChat()
+  const { entry, message, undone } = props.row
+  const files = receiptPaths(entry.receipt).length
+  const finishedPlan = createMemo(() => chat.plans().find((state) => state.finishedIn === entry.turn))
+  const isLastTurn = () => chat.rows().findLast((row) => row.kind !== 'marker') === props.row
+  const retry = (
+    <Show when={message && isLastTurn()}>
+      <Retry message={message!} />
+    </Show>
+  )
+  return (
+    <div class={styles.end} data-turn-end={entry.turn}>
+      <Show when={entry.outcome.kind !== 'done' && entry.outcome.kind !== 'stopped'}>
+        <Notice tone={entry.outcome.kind === 'error' ? 'danger' : 'warning'} action={retry}>
+          {describeOutcome(entry.outcome)}
+        </Notice>
+      </Show>
+      <div class={styles.receipt} data-changed={files > 0}>
+        <div class={styles.receiptBar}>
+          <Show when={entry.outcome.kind === 'stopped'}>
+            <span>{describeOutcome(entry.outcome)}</span>
+          </Show>
+          <span>{plural(files, 'file')} changed</span>
+          <Show when={undone}>
+            <b>Undone</b>
+          </Show>
+          <div>
+            <Slot of={(feature) => feature.receipt} with={{ end: entry }} />
+            <Show when={files > 0 && !undone}>
+              <UndoTurn turn={entry.turn} />
+            </Show>
+          </div>
+        </div>
+        <Changes changes={entry.receipt} />
+      </div>
+      <Show when={finishedPlan()}>{(state) => <PlanResult state={state()} />}</Show>
+    </div>
+  )
+}
+
+function UndoTurn(props: { turn: string }) {
+  const chat = useChat()
+  const { desk } = useProject()
+  const [isUndoing, setUndoing] = createSignal(false)
+
+  async function undo() {
+    const { turn } = props
+    await desk.flush()
+    const result = await chat.conversation.undo(turn)
+    if (!('conflicts' in result)) return
+    const unnamed = result.conflicts.length - NAMED_CONFLICTS
+    const names = `${result.conflicts.slice(0, NAMED_CONFLICTS).join(', ')}${unnamed > 0 ? ` and ${unnamed} more` : ''}`
+    const overwrite = await confirm({
+      title: 'Later edits are in the way',
+      message: `Nothing was undone, because of edits made since to ${names}. Overwriting undoes the turn and loses those edits.`,
+      action: 'Overwrite',
+      danger: true,
+    })
+    if (overwrite) await chat.conversation.undo(turn, { overwrite })
+  }
+
+  return (
+    <Button
+      size="small"
+      icon={Undo}
+      disabled={!chat.canSend() || isUndoing()}
+      onClick={() => {
+        setUndoing(true)
+        void attempt(undo).then(() => setUndoing(false))
+      }}
+    >
+      Undo turn
+    </Button>
+  )
+}
+
+/** Goes out in the mode that is chosen now, which may allow less than the failed turn's did. */
+function Retry(props: { message: EntryOf<'user'> }) {
+  const chat = useChat()
+  function retry() {
+    const { text, images, builds, id } = props.message
+    const hasBegun = chat.rows().some((row) => row.kind === 'call' && row.message?.id === id)
+    const again = hasBegun || builds ? { text: 'Go on from where the last turn ended.' } : { text, images }
+    return chat.send({ ...again, ...chat.modeFor(builds ? again.text : text) })
+  }
+  return (
+    <Button size="small" icon={RotateCw} disabled={!chat.canSend()} onClick={() => void attempt(retry)}>
+      Retry
+    </Button>
+  )
+}
