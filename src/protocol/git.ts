@@ -6,16 +6,25 @@ export interface GitStatus {
   files: { path: string; staged?: FileState; unstaged?: FileState | 'untracked' | 'conflicted' }[]
 }
 
-export interface Commit {
-  id: string
-  message: string
-  author: { name: string; email: string; at: number }
+export interface GitCommand {
+  /** What follows `git`. */
+  args: readonly string[]
+  /** A project path. */
+  cwd?: string
+  stdin?: string
+  /** The `what` of each irreversible effect that the user has approved. A turn can run no others. */
+  approved?: readonly string[]
+}
+
+export interface GitOutput {
+  stdout: string
+  stderr: string
+  exitCode: number
 }
 
 /** The repository, as one grant sees it. */
 export interface Git {
   status(): Promise<GitStatus>
-  /** A unified diff of the working files against HEAD, untracked files included. */
-  diff(options?: { path?: string }): Promise<string>
-  log(options?: { limit?: number; path?: string }): Promise<Commit[]>
+  /** Runs a command line. A failure is an exit code, as it is in a shell. */
+  command(command: GitCommand, signal: AbortSignal): Promise<GitOutput>
 }
