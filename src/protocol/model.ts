@@ -15,6 +15,18 @@ export interface ModelConfig {
   callsTools?: boolean
   temperature?: number
   maxOutputTokens?: number
+  /** Takes the place of the price table. */
+  price?: Price
+  /** How long the server may send nothing before the request counts as stalled. */
+  stallSeconds?: number
+}
+
+/** In US dollars for a million tokens. Cached tokens cost as much as other input unless they have a price. */
+export interface Price {
+  input: number
+  output: number
+  cacheRead?: number
+  cacheWrite?: number
 }
 
 export type ModelEvent =

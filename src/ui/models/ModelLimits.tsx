@@ -1,0 +1,57 @@
+import { createEffect, For } from 'solid-js'
+import type { SetStoreFunction } from 'solid-js/store'
+import { Checkbox, Stack } from '../kit/Field'
+import { PRICE_FIELDS, type Draft } from './draft'
+import styles from './models.module.css'
+import { NumberField } from './NumberField'
+
+const PRICE_LABELS = { input: 'Input', output: 'Output', cacheRead: 'Cache read', cacheWrite: 'Cache write' }
+
+export function ModelLimits(props: { draft: Draft; setDraft: SetStoreFunction<Draft>; error?: string }) {
+  let details!: HTMLDetailsElement
+  createEffect(() => props.error && (details.open = true))
+  return (
+    // The browser can point at a field that is out of range only if it shows.
+    <details ref={details} class={styles.limits} on:invalid={{ capture: true, handleEvent: () => (details.open = true) }}>
+      <summary>Limits and price</summary>
+      <Stack>
+        <div class={styles.columns}>
+          <NumberField
+            label="Context window"
+            hint="In tokens. Test connection fills it in."
+            min={1}
+            value={props.draft.contextWindow}
+            onInput={(contextWindow) => props.setDraft({ contextWindow })}
+          />
+          <NumberField
+            label="Stall limit"
+            hint="Seconds of silence before a retry: 120, or 600 for a local server."
+            min={1}
+            value={props.draft.stallSeconds}
+            onInput={(stallSeconds) => props.setDraft({ stallSeconds })}
+          />
+        </div>
+        <Checkbox
+          label="Calls tools"
+          hint="Without tools, it can only give quick answers in Ask."
+          checked={props.draft.callsTools ?? true}
+          onChange={(callsTools) => props.setDraft({ callsTools })}
+        />
+        <div class={styles.columns}>
+          <For each={PRICE_FIELDS}>
+            {(field) => (
+              <NumberField
+                label={`${PRICE_LABELS[field]} price`}
+                error={field === 'input' ? props.error : undefined}
+                min={0}
+                value={props.draft.price[field]}
+                onInput={(price) => props.setDraft('price', field, price)}
+              />
+            )}
+          </For>
+        </div>
+        <small class={styles.muted}>US dollars for a million tokens. Leave them empty for the list price.</small>
+      </Stack>
+    </details>
+  )
+}

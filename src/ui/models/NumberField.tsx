@@ -1,0 +1,32 @@
+import { createEffect } from 'solid-js'
+import { Field } from '../kit/Field'
+
+/** Empty is undefined. */
+export function NumberField(props: {
+  label: string
+  hint?: string
+  error?: string
+  placeholder?: string
+  min: number
+  value: number | undefined
+  onInput(value: number | undefined, input: HTMLInputElement): void
+}) {
+  let input!: HTMLInputElement
+  const typed = () => (input.value === '' ? undefined : input.valueAsNumber)
+  // Writing back what is being typed would turn "0.0" into "0".
+  createEffect(() => {
+    if (props.value !== typed()) input.value = String(props.value ?? '')
+  })
+  return (
+    <Field label={props.label} hint={props.hint} error={props.error}>
+      <input
+        ref={input}
+        type="number"
+        step="any"
+        min={props.min}
+        placeholder={props.placeholder}
+        onInput={() => props.onInput(typed(), input)}
+      />
+    </Field>
+  )
+}
