@@ -146,7 +146,8 @@ export const PRESETS: readonly Preset[] = [
     baseUrl: 'http://localhost:8080/v1',
     local: {
       start: 'Start it with `llama-server --jinja -m MODEL.gguf`.',
-      allowOrigin: 'llama-server allows any origin by default, so check its CORS options and any proxy before it.',
+      allowOrigin:
+        'llama-server allows any origin by default, so check its CORS options and any proxy before it.',
       widenWindow: 'Restart llama-server with `--ctx-size 32768`.',
     },
   },

@@ -40,7 +40,9 @@ async function findObstacle(baseUrl: string): Promise<Obstacle> {
 async function isForbidden(network: 'loopback' | 'local'): Promise<boolean> {
   // Chrome began with one permission and then split it in two. A browser rejects a name that it lacks.
   for (const name of [`${network}-network`, 'local-network-access']) {
-    const status = await globalThis.navigator?.permissions?.query({ name: name as PermissionName }).catch(() => {})
+    const status = await globalThis.navigator?.permissions
+      ?.query({ name: name as PermissionName })
+      .catch(() => {})
     if (status) return status.state === 'denied' && networkOf(pageOrigin()) !== 'loopback'
   }
   return false
@@ -57,7 +59,8 @@ function wording(cause: Advice['cause'], config: ModelConfig): [problem: string,
 
   switch (cause) {
     case 'cors':
-      if (!keysUrl) return [`${server} is running, but its CORS setting does not allow ${origin}`, allowOrigin]
+      if (!keysUrl)
+        return [`${server} is running, but its CORS setting does not allow ${origin}`, allowOrigin]
       return [
         `${server} answered without the CORS headers that would let ${origin} read it`,
         id === 'openai'
@@ -80,7 +83,10 @@ function wording(cause: Advice['cause'], config: ModelConfig): [problem: string,
     case 'mixed-content':
       return [`The browser does not let an HTTPS page call ${host} over HTTP`, 'Use an https:// Base URL.']
     case 'key':
-      return [`${server} ${config.apiKey ? 'refused the API key' : 'needs an API key'}`, 'Enter a valid one in Settings.']
+      return [
+        `${server} ${config.apiKey ? 'refused the API key' : 'needs an API key'}`,
+        'Enter a valid one in Settings.',
+      ]
     case 'missing-model':
       return [
         `${server} has no model named ${config.name}`,

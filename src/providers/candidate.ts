@@ -9,8 +9,10 @@ import { retryDelay, waitUntil } from './backoff'
 import { Failure, windowNamedIn } from './failure'
 import { loadTariff, type Tariff } from './prices'
 
-const REFUSED_ECHO = /signature|encrypted|`thinking`.*block|item .*(reasoning|not found)|reasoning_(content|details)/i
-const REFUSED_EXTRA = /stream_options|include_usage|tool_stream|cache_control|reasoning[. ]summar|encrypted content is not supported|adaptive/i
+const REFUSED_ECHO =
+  /signature|encrypted|`thinking`.*block|item .*(reasoning|not found)|reasoning_(content|details)/i
+const REFUSED_EXTRA =
+  /stream_options|include_usage|tool_stream|cache_control|reasoning[. ]summar|encrypted content is not supported|adaptive/i
 
 /** One model, and what its server has shown about itself. */
 export class Candidate {
@@ -77,7 +79,9 @@ export class Candidate {
       const reply = await attemptReply(sent, { config, sendsExtras: this.#sendsExtras, onEvent, signal })
       this.#hasAnswered = true
       const { usage } = reply
-      return usage ? { ...reply, usage: { ...usage, cost: (await this.#tariff)?.cost(usage) ?? usage.cost } } : reply
+      return usage
+        ? { ...reply, usage: { ...usage, cost: (await this.#tariff)?.cost(usage) ?? usage.cost } }
+        : reply
     } catch (error) {
       if (!(error instanceof Failure)) throw error
       return this.#leaveOutWhatWasRefused(error) ? this.attempt(request, onEvent, signal) : error

@@ -6,7 +6,10 @@ import { presetOf } from '../protocol/presets'
 import { classify, Failure } from './failure'
 import { send } from './transport'
 
-const tokens = z.catch(z.optional(z.number().check(z.positive())), undefined)
+const tokens = z.pipe(
+  z.optional(z.unknown()),
+  z.transform((value) => Number(value) || undefined),
+)
 
 /** Each provider has its own name for the context window. */
 const listSchema = z.object({
@@ -24,7 +27,8 @@ const listSchema = z.object({
   ),
 })
 
-const NOT_FOR_CHAT = /embed|whisper|tts|dall-e|moderation|transcribe|realtime|rerank|^(gpt-image|imagen|veo|sora)/i
+const NOT_FOR_CHAT =
+  /embed|whisper|tts|dall-e|moderation|transcribe|realtime|rerank|^(gpt-image|imagen|veo|sora)/i
 
 export async function listModels(config: ModelConfig, signal: AbortSignal): Promise<ListedModel[]> {
   const query = presetOf(config.provider).protocol === 'messages' ? '?limit=1000' : ''
@@ -41,7 +45,9 @@ export async function listModels(config: ModelConfig, signal: AbortSignal): Prom
 }
 
 const ollamaSchema = z.object({ models: z.array(z.object({ name: z.string(), context_length: tokens })) })
-const lmStudioSchema = z.object({ data: z.array(z.object({ id: z.string(), loaded_context_length: tokens })) })
+const lmStudioSchema = z.object({
+  data: z.array(z.object({ id: z.string(), loaded_context_length: tokens })),
+})
 const llamaCppSchema = z.object({ default_generation_settings: z.object({ n_ctx: tokens }) })
 
 /** The window that a local server has loaded the model with, which is often far less than the model's own. */
@@ -52,7 +58,8 @@ export async function loadedWindow(config: ModelConfig, signal: AbortSignal): Pr
   switch (config.provider) {
     case 'ollama': {
       const running = ollamaSchema.safeParse(await get('/api/ps')).data?.models
-      return running?.find(({ name }) => [config.name, `${config.name}:latest`].includes(name))?.context_length
+      return running?.find(({ name }) => [config.name, `${config.name}:latest`].includes(name))
+        ?.context_length
     }
     case 'lmstudio': {
       const models = lmStudioSchema.safeParse(await get('/api/v0/models')).data?.data

@@ -40,7 +40,8 @@ export interface ApiError {
 const OVERFLOW =
   /exceeds? (the )?context (window|limit)|context_length_exceeded|prompt (is )?too long|input token count|maximum (prompt|context) length|reduce the length|range of input length|available context size|greater than the context length|request_too_large/i
 const QUOTA = /insufficient[_ ](quota|balance|credits)|credit balance/i
-const BAD_KEY = /(invalid|incorrect|valid|missing).{0,12}api.?key|api.?key.{0,12}(invalid|not valid|expired)|authentication_error/i
+const BAD_KEY =
+  /(invalid|incorrect|valid|missing).{0,12}api.?key|api.?key.{0,12}(invalid|not valid|expired)|authentication_error/i
 const NO_TOOLS = /not support (tool|function)|support tool use|tool.{0,30}(not supported|requires --)/i
 const NO_MODEL = /model_not_found|(unknown|invalid|valid|no such) model|model.{0,80}(not found|not exist)/i
 
@@ -98,5 +99,7 @@ export function windowNamedIn(message: string): number | undefined {
 export function withoutKey(text: string, key: string): string {
   const masked = text.replaceAll(/(?<![\w-])[\w-]*\*{3,}[\w-]+/g, '[key]')
   // A placeholder such as "x" is no secret, and taking it out would garble the message.
-  return key.length < 4 ? masked : masked.replaceAll(key, '[key]').replaceAll(encodeURIComponent(key), '[key]')
+  return key.length < 4
+    ? masked
+    : masked.replaceAll(key, '[key]').replaceAll(encodeURIComponent(key), '[key]')
 }

@@ -10,7 +10,9 @@ type Block = Anthropic.ContentBlockParam
 type Turn = { role: 'user' | 'assistant'; content: Block[] }
 
 /** A reply's blocks in their order. A call stands as its place among the reply's calls. */
-type MessagesEcho = (Anthropic.ThinkingBlock | Anthropic.RedactedThinkingBlock | Anthropic.TextBlockParam | number)[]
+type MessagesEcho = (
+  Anthropic.ThinkingBlock | Anthropic.RedactedThinkingBlock | Anthropic.TextBlockParam | number
+)[]
 
 const CALL_ID = /^[\w-]{1,64}$/
 const BREAKPOINT = { cache_control: { type: 'ephemeral' } } as const
@@ -52,7 +54,8 @@ function wireTurns(messages: readonly Message[], config: ModelConfig): Turn[] {
   const turns: Turn[] = []
   for (const message of messages) {
     const role = message.role === 'assistant' ? 'assistant' : 'user'
-    const content = message.role === 'assistant' ? replyBlocks(message, readEcho(message)) : userBlocks(message)
+    const content =
+      message.role === 'assistant' ? replyBlocks(message, readEcho(message)) : userBlocks(message)
     const last = turns.at(-1)
     if (last?.role === role) last.content.push(...content)
     else if (content.length > 0) turns.push({ role, content })
@@ -72,14 +75,12 @@ function userBlocks(message: Exclude<Message, AssistantMessage>): Block[] {
 }
 
 function replyBlocks(message: AssistantMessage, echo: MessagesEcho | undefined): Block[] {
-  const calls = message.calls.map(
-    ({ id, name, args }): Block => ({
-      type: 'tool_use',
-      id: validId(id, CALL_ID),
-      name,
-      input: parseObject(args) ?? {},
-    }),
-  )
+  const calls = message.calls.map(({ id, name, args }): Block => ({
+    type: 'tool_use',
+    id: validId(id, CALL_ID),
+    name,
+    input: parseObject(args) ?? {},
+  }))
   if (!echo) return [...textBlocks(message.text), ...calls]
   return echo.flatMap((block) => (typeof block === 'number' ? (calls[block] ?? []) : block))
 }
@@ -89,7 +90,11 @@ const textBlocks = (text: string): Anthropic.TextBlockParam[] => (text.trim() ? 
 
 const imageBlock = ({ mediaType, base64 }: Image): Anthropic.ImageBlockParam => ({
   type: 'image',
-  source: { type: 'base64', media_type: mediaType as Anthropic.Base64ImageSource['media_type'], data: base64 },
+  source: {
+    type: 'base64',
+    media_type: mediaType as Anthropic.Base64ImageSource['media_type'],
+    data: base64,
+  },
 })
 
 async function readEvents(

@@ -37,4 +37,3 @@ export function createModel(configs: readonly ModelConfig[]): Model {
     },
   }
 }
-

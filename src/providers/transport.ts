@@ -6,10 +6,12 @@ const SENT_HEADERS = /^(accept|authorization|content-type|x-api-key|anthropic-.*
 /** The only way out to a provider. It follows no redirect, since one could lead a key to another origin. */
 export async function send(url: RequestInfo | URL, init: RequestInit = {}): Promise<Response> {
   const headers = [...new Headers(init.headers)].filter(([name]) => SENT_HEADERS.test(name))
-  const response = await fetch(url, { ...init, headers, redirect: 'manual', credentials: 'omit' }).catch(() => {
-    init.signal?.throwIfAborted()
-    throw new Failure('unreachable', 'The request got no answer.')
-  })
+  const response = await fetch(url, { ...init, headers, redirect: 'manual', credentials: 'omit' }).catch(
+    () => {
+      init.signal?.throwIfAborted()
+      throw new Failure('unreachable', 'The request got no answer.')
+    },
+  )
   if (response.type === 'opaqueredirect' || (response.status >= 300 && response.status < 400)) {
     throw new Failure('wrong-url', 'It answered with a redirect, which Latch never follows with a key.')
   }

@@ -58,13 +58,20 @@ export function ModelForm(props: { initial: Draft; services: ModelServices }) {
     setTypedKeys('', undefined)
     setChecked(false)
     // Another provider makes another entry, so that the one in the list stays.
-    setDraft(reconcile(provider === initial.provider ? structuredClone(initial) : newDraft(provider), { key: null }))
+    setDraft(
+      reconcile(provider === initial.provider ? structuredClone(initial) : newDraft(provider), { key: null }),
+    )
   }
 
   function rename(name: string): void {
     // What was known of the former model says nothing about this one.
     const former = name === initial.name ? initial : newDraft(draft.provider)
-    setDraft({ name, contextWindow: former.contextWindow, callsTools: former.callsTools, price: { ...former.price } })
+    setDraft({
+      name,
+      contextWindow: former.contextWindow,
+      callsTools: former.callsTools,
+      price: { ...former.price },
+    })
   }
 
   function isValid(): boolean {
@@ -82,7 +89,10 @@ export function ModelForm(props: { initial: Draft; services: ModelServices }) {
     const place = own < 0 ? twin : own
     const { id, isFallback } = models[place] ?? model
     const next = place < 0 ? [...models, model] : models.with(place, { ...model, id, isFallback })
-    await Promise.all([storeModels(settings, next, { [origin()]: apiKey() }), settings.set(chosenModelSetting, id)])
+    await Promise.all([
+      storeModels(settings, next, { [origin()]: apiKey() }),
+      settings.set(chosenModelSetting, id),
+    ])
     app.showSettings(undefined)
   }
 

@@ -12,7 +12,11 @@ export function ModelLimits(props: { draft: Draft; setDraft: SetStoreFunction<Dr
   createEffect(() => props.error && (details.open = true))
   return (
     // The browser can point at a field that is out of range only if it shows.
-    <details ref={details} class={styles.limits} on:invalid={{ capture: true, handleEvent: () => (details.open = true) }}>
+    <details
+      ref={details}
+      class={styles.limits}
+      on:invalid={{ capture: true, handleEvent: () => (details.open = true) }}
+    >
       <summary>Limits and price</summary>
       <Stack>
         <div class={styles.columns}>
@@ -50,7 +54,9 @@ export function ModelLimits(props: { draft: Draft; setDraft: SetStoreFunction<Dr
             )}
           </For>
         </div>
-        <small class={styles.muted}>US dollars for a million tokens. Leave them empty for the list price.</small>
+        <small class={styles.muted}>
+          US dollars for a million tokens. Leave them empty for the list price.
+        </small>
       </Stack>
     </details>
   )

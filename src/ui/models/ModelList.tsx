@@ -46,7 +46,12 @@ export function ModelList(props: { onEdit(model: SavedModel): void; onRemoved(mo
                 onClick={() => void store(models().toSpliced(index - 1, 2, model(), models()[index - 1]!))}
               />
               <IconButton size="small" icon={Pencil} label="Edit" onClick={() => props.onEdit(model())} />
-              <IconButton size="small" icon={X} label="Remove" onClick={() => void attempt(() => remove(index))} />
+              <IconButton
+                size="small"
+                icon={X}
+                label="Remove"
+                onClick={() => void attempt(() => remove(index))}
+              />
             </li>
           )}
         </Index>

@@ -26,7 +26,11 @@ export function ModelSettings(props: { services: ModelServices }) {
       <Show when={settings.get(modelsSetting).length > 0}>
         <div class={styles.heading}>
           <h3>Your models</h3>
-          <Button size="small" icon={Plus} onClick={() => setOpened(newDraft(opened().provider, opened().baseUrl))}>
+          <Button
+            size="small"
+            icon={Plus}
+            onClick={() => setOpened(newDraft(opened().provider, opened().baseUrl))}
+          >
             Add another
           </Button>
         </div>

@@ -29,7 +29,11 @@ export function createSuggestions(services: ModelServices, config: () => ModelCo
       const models = await services.list(config(), signal)
       if (signal.aborted) return
       setList(models)
-      setStatus(models.length > 0 ? `${plural(models.length, 'model')} to choose from.` : 'The server lists none, so type the name.')
+      setStatus(
+        models.length > 0
+          ? `${plural(models.length, 'model')} to choose from.`
+          : 'The server lists none, so type the name.',
+      )
     } catch (error) {
       if (signal.aborted) return
       request = undefined
