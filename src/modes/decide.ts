@@ -9,6 +9,8 @@ export interface Call {
   effects: readonly Effect[]
   /** Keys that the user has agreed to: for the project, the chat or the turn, or by building a plan. */
   agreed: ReadonlySet<string>
+  /** The paths that this turn has created. They are not existing source. */
+  created?: ReadonlySet<string>
 }
 
 export interface Question {
@@ -77,7 +79,7 @@ export const isOffered = (
 function refusal(
   name: ModeName,
   { permissions, overrides }: ModeSettings,
-  { tool, needs, effects }: Omit<Call, 'agreed'>,
+  { tool, needs, effects, created }: Omit<Call, 'agreed'>,
 ): string | undefined {
   const { label, allows, rights } = MODES[name]
   const kinds = [needs, ...effects.map((effect) => effect.kind)]
@@ -86,7 +88,9 @@ function refusal(
 
   const writes = effects.filter((effect) => effect.kind === 'write')
   const changeOnly = rights.access === 'write' ? rights.changeOnly : undefined
-  const source = writes.find(({ action, path }) => action !== 'create' && changeOnly?.test(path) === false)
+  const source = writes.find(
+    ({ action, path }) => action !== 'create' && !created?.has(path) && changeOnly?.test(path) === false,
+  )
   if (source) return `${label} mode leaves existing source as it is, and so cannot change ${source.path}.`
 
   const override = overrides[name]
@@ -159,6 +163,10 @@ function routineQuestions(
   const changedLines = call.effects.reduce((sum, it) => sum + (it.kind === 'write' ? it.changedLines : 0), 0)
   const isSmallEdit = profile !== 'restricted' && changedLines < (override.acceptEditsUnderLines ?? 0)
 
+  // A tool that names none of its effects is still asked about, by name.
+  if (asksBefore.includes(call.needs) && !call.effects.some(({ kind }) => asksBefore.includes(kind))) {
+    return call.agreed.has(toolKey(call.tool)) ? [] : [{ lasts: 'chat', key: toolKey(call.tool) }]
+  }
   return call.effects.flatMap((effect): Asked[] => {
     if (!asksBefore.includes(effect.kind)) return []
     if (effect.kind === 'write') {
@@ -172,5 +180,7 @@ function routineQuestions(
 
 function keyOf(effect: Effect, tool: string): string {
   if (effect.kind === 'write') return agreementKeys.everyEdit
-  return 'command' in effect ? agreementKeys.command(effect.command) : `tool:${tool}`
+  return 'command' in effect ? agreementKeys.command(effect.command) : toolKey(tool)
 }
+
+const toolKey = (tool: string): string => `tool:${tool}`

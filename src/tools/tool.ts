@@ -1,8 +1,9 @@
 import * as z from 'zod'
-import type { LogEntry, ToolResult } from '../chat/entry'
+import type { LogEntry, Outcome, ToolResult } from '../chat/entry'
 import type { ToolSchema } from '../chat/message'
 import type { Tree } from '../fs/tree'
 import type { Effect, EffectKind } from '../modes/effect'
+import type { Specialist } from '../modes/specialists'
 import type { ModeName } from '../modes/table'
 import type { ProposedDiff, TurnHost } from '../protocol/agent'
 import type { Access } from '../protocol/files'
@@ -16,7 +17,7 @@ export interface ToolContext {
   /** The files as they are now. */
   tree(): Promise<Tree>
   search: TextSearch
-  host: Remote<TurnHost>
+  host: Pick<Remote<TurnHost>, 'ask'>
   /** One of the main thread's services, by the name that its feature gave it. */
   service<Api>(name: string): Remote<Api>
   /** The mode that the message was sent in. */
@@ -25,6 +26,8 @@ export interface ToolContext {
   entries(): readonly LogEntry[]
   /** The hash of a file as the model last saw it. */
   seen(path: string): string | undefined
+  /** Runs a subagent to its end, with a fresh context and no more rights than this turn has. */
+  delegate(specialist: Specialist, prompt: string): Promise<{ entries: LogEntry[]; outcome: Outcome }>
   callId: string
   /** Streams into the call's card. */
   output(delta: string): void
@@ -49,8 +52,8 @@ export interface Tool extends ToolSchema {
   needs: EffectKind
   /** The service without which it is not offered. */
   service?: string
-  /** Whether it may run beside other calls. */
-  parallel: boolean
+  /** Whether this call may run beside others. */
+  isParallel(args: unknown): boolean
   prepare(args: unknown, context: ToolContext): Promise<PreparedCall>
 }
 
@@ -61,8 +64,8 @@ export interface ToolHead<Input extends z.ZodType> {
   /** Left out, the tool counts as writing: only Build and Agent offer it. */
   needs?: EffectKind
   service?: string
-  /** By default, only reads do. */
-  parallel?: boolean
+  /** Whether a call may run beside others. By default, only reads do. */
+  parallel?: boolean | ((args: z.output<Input>) => boolean)
 }
 
 type Step<Input extends z.ZodType, Result> = (args: z.output<Input>, context: ToolContext) => Result
@@ -78,20 +81,23 @@ type ToolBody<Input extends z.ZodType> =
 
 /** A tool reports a failure by throwing an error that tells the model what to do instead. */
 export function defineTool<Input extends z.ZodType>(tool: ToolHead<Input> & ToolBody<Input>): Tool {
-  const { name, description, input, service, needs = 'unknown' } = tool
+  const { name, description, input, service, needs = 'unknown', parallel = needs === 'read' } = tool
   return {
     name,
     description,
     parameters: jsonSchemaOf(input),
     needs,
     service,
-    parallel: tool.parallel ?? needs === 'read',
+    isParallel(given) {
+      if (typeof parallel === 'boolean') return parallel
+      const parsed = input.safeParse(given)
+      return parsed.success && parallel(parsed.data)
+    },
     async prepare(given, context) {
       const parsed = input.safeParse(given)
       if (!parsed.success) throw new Error(`Invalid arguments for ${name}:\n${z.prettifyError(parsed.error)}`)
       if ('prepare' in tool) return tool.prepare(parsed.data, context)
-      const undeclared: Effect[] = needs === 'unknown' ? [{ kind: 'unknown' }] : []
-      const effects = (await tool.effects?.(parsed.data, context)) ?? undeclared
+      const effects = (await tool.effects?.(parsed.data, context)) ?? []
       return { effects, run: () => tool.run(parsed.data, context) }
     },
   }

@@ -1,0 +1,3 @@
+import { task } from './task'
+
+export const tools = [task]
