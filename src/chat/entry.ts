@@ -108,6 +108,8 @@ export interface ToolResult {
   /** Hashes of the files whose content the model now knows, by path. */
   seen?: Record<string, string>
   card?: Card
+  /** The rules of a folder that this call was the first to enter. */
+  context?: Attachment[]
 }
 
 export interface Compaction {

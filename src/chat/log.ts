@@ -30,7 +30,10 @@ export function unansweredCalls(entries: readonly LogEntry[]): ToolCall[] {
 
 /** For each file that the model has read or written, the hash of the content that it knows. */
 export function seenFiles(entries: readonly LogEntry[]): Map<string, string> {
-  const records = entries.flatMap((entry) => {
+  // What compaction has blanked, the model no longer knows.
+  const blanked = entries.findLast((entry) => entry.type === 'compaction' && entry.steps >= 3)
+  const start = blanked?.type === 'compaction' ? entries.findIndex(({ id }) => id === blanked.through) + 1 : 0
+  const records = entries.slice(start).flatMap((entry) => {
     if (entry.type === 'user') return entry.context?.map((attachment) => attachment.seen) ?? []
     return entry.type === 'result' ? [entry.seen] : []
   })

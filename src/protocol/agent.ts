@@ -14,20 +14,28 @@ export interface AgentApi {
    * The caller writes the entry that ends the turn.
    */
   runTurn(turn: TurnSpec, access: MessagePort, host: MessagePort, signal: AbortSignal): Promise<Outcome>
-  /** The user has switched to `mode` in mid-turn: from now on a call needs it to agree too. */
-  restrict(mode: ModeName): void
+  /** The user has switched modes or changed settings in mid-turn. */
+  setPolicy(policy: Policy): void
   /** Makes the chat shorter for the model, on the user's request. */
   compact(turn: TurnSpec, host: MessagePort, signal: AbortSignal): Promise<void>
   /** The request that produced the reply `entryId`, or without one, what the next request would hold. */
   describeRequest(turn: TurnSpec, host: MessagePort, entryId?: string): Promise<ModelRequest>
   /** The tools that each mode offers. */
-  catalogue(settings: ModeSettings): Record<ModeName, { name: string; description: string }[]>
+  catalogue(
+    turn: TurnSpec,
+    host: MessagePort,
+  ): Promise<Record<ModeName, { name: string; description: string }[]>>
+}
+
+export interface Policy {
+  /** The message's mode, then each that the user has switched to since. A call needs them all to agree. */
+  modes: [ModeName, ...ModeName[]]
+  settings: ModeSettings
 }
 
 export interface TurnSpec {
   chat: ChatInfo
-  mode: ModeName
-  settings: ModeSettings
+  policy: Policy
   /** The model to use, then the ones to fall back on. */
   models: ModelConfig[]
   /** What the user has agreed to for the whole project. */
@@ -41,6 +49,8 @@ export interface TurnSpec {
 /** The main thread, as one turn sees it. Features add a namespace each: see `Feature.services`. */
 export interface TurnHost {
   report(events: TurnEvent[]): void
+  /** The user may have switched modes while the turn was starting. */
+  policy(): Policy
   /** Aborting the signal withdraws the question. */
   approve(request: ApprovalRequest, signal: AbortSignal): Promise<Approval>
   ask(question: UserQuestion, signal: AbortSignal): Promise<string>

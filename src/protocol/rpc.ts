@@ -136,6 +136,15 @@ export async function withPort<Api, Result>(
   }
 }
 
+/** An API that is looked up at each call, for a connection that may have to be made again. */
+export function reconnecting<Api>(current: () => Remote<Api> | Promise<Remote<Api>>): Remote<Api> {
+  type Target = Record<string, unknown> & ((...values: unknown[]) => unknown)
+  return namespace([], async (path, values) => {
+    const api = (await current()) as Target
+    return path.reduce((target, name) => target[name] as Target, api)(...values)
+  }) as Remote<Api>
+}
+
 /** Ends a subscription: `watch(listener, signal)` returns this after it has registered the listener. */
 export const untilAborted = (signal: AbortSignal): Promise<void> =>
   new Promise((done) => (signal.aborted ? done() : signal.addEventListener('abort', () => done())))

@@ -1,0 +1,130 @@
+import { newEntry, type Outcome, type Reply } from '../chat/entry'
+import type { ModelRequest, ToolSchema } from '../chat/message'
+import { toMessages } from '../chat/request'
+import { givenRules } from '../chat/rules'
+import { messageOf } from '../fs/text'
+import { subagentInstructions } from '../modes/persona'
+import type { Specialist } from '../modes/specialists'
+import { ContextOverflow } from '../protocol/model'
+import { link } from '../protocol/rpc'
+import type { GrantApi } from '../protocol/files'
+import type { Tool, ToolContext } from '../tools/tool'
+import { compact } from './compaction'
+import { estimateTokens, tokensIn } from './context-size'
+import { dispatch } from './dispatch'
+import { Gate } from './gate'
+import type { Turn } from './turn'
+import { TurnLog } from './turn-log'
+
+/** Shares of the window. The gap between them keeps compactions, and so cache misses, rare. */
+const COMPACT = { from: 0.85, to: 0.6 }
+
+/** Calls the model and runs its calls, until it has nothing more to call. */
+export async function runLoop(turn: Turn): Promise<Outcome> {
+  const { log, budget, signal } = turn
+  try {
+    for (;;) {
+      const message = budget.exhausted()
+      if (message) return { kind: 'limit', message }
+
+      const reply = await nextReply(turn)
+      signal.throwIfAborted()
+      reply.calls = reply.calls.map((call) => ({ ...call, id: log.uniqueCallId(call.id) }))
+      budget.countUsage(reply.usage)
+      log.append({ type: 'assistant', ...reply })
+      await log.stored()
+      if (reply.calls.length === 0) return outcomeOf(reply)
+
+      const { endsTurn } = await dispatch(turn, reply, (callId) => subagentOf(turn, callId))
+      if (endsTurn) return { kind: 'done' }
+    }
+  } catch (error) {
+    return signal.aborted ? { kind: 'stopped' } : { kind: 'error', message: messageOf(error) }
+  }
+}
+
+function outcomeOf({ finish }: Reply): Outcome {
+  if (finish !== 'length') return { kind: 'done' }
+  return { kind: 'limit', message: "The reply reached the model's output limit. Send a message to go on." }
+}
+
+export function requestFor({
+  instructions,
+  tools,
+  gate,
+  log,
+}: Pick<Turn, 'instructions' | 'tools' | 'gate' | 'log'>) {
+  const offered = tools.filter((tool) => gate.offers(tool)).map(schemaOf)
+  return { system: instructions, tools: offered, messages: toMessages(log.entries) } satisfies ModelRequest
+}
+
+const schemas = new WeakMap<Tool, ToolSchema>()
+
+function schemaOf(tool: Tool): ToolSchema {
+  const { name, description, parameters } = tool
+  if (!schemas.has(tool)) schemas.set(tool, { name, description, parameters })
+  return schemas.get(tool)!
+}
+
+async function nextReply(turn: Turn): Promise<Reply> {
+  const { model, window, log, signal } = turn
+  let request = requestFor(turn)
+  const tokens = tokensIn(request, log.entries)
+  if (window.tokens && tokens > window.tokens * COMPACT.from) {
+    // Compaction goes by the estimate, which the provider's count may have shown to be low.
+    await compact(turn, request, (window.tokens * COMPACT.to * estimateTokens(request)) / tokens)
+    request = requestFor(turn)
+  }
+
+  for (;;) {
+    try {
+      return await model.reply(request, (event) => turn.onModelEvent(event), signal)
+    } catch (error) {
+      if (!(error instanceof ContextOverflow)) throw error
+      const size = estimateTokens(request)
+      window.tokens = Math.min(error.contextWindow ?? Infinity, size)
+      if (!(await compact(turn, request, window.tokens * COMPACT.to))) {
+        const advice = 'Shorten the message, give the model a larger context, or choose another model.'
+        throw new Error(
+          `This does not fit the model's context, even after compaction. ${advice} (${error.message})`,
+          { cause: error },
+        )
+      }
+      request = requestFor(turn)
+    }
+  }
+}
+
+/** A subagent talks to its parent alone, and starts no others. */
+const PARENT_ONLY = new Set(['task', 'ask_user', 'todo', 'propose_automation'])
+
+function subagentOf(parent: Turn, callId: string): ToolContext['delegate'] {
+  return async (specialist: Specialist, prompt) => {
+    const { consent } = parent.gate
+    const context = [...givenRules(parent.log.entries).values()]
+    const request = newEntry({ type: 'user', text: prompt, mode: consent.policy.modes[0], context })
+    const log = new TurnLog([request], async (entry) => {
+      for (const { name } of entry.type === 'assistant' ? entry.calls : [])
+        parent.onOutput(callId, `${name}\n`)
+    })
+    const reading = specialist.readsOnly
+      ? link<GrantApi>(await parent.io.access.share({ access: 'read' }))
+      : undefined
+    try {
+      const outcome = await runLoop({
+        ...parent,
+        instructions: subagentInstructions(specialist),
+        tools: parent.tools.filter(({ name }) => !PARENT_ONLY.has(name)),
+        gate: new Gate(consent, specialist.readsOnly ? ['ask'] : []),
+        log,
+        io: { ...parent.io, access: reading?.api ?? parent.io.access },
+        onModelEvent: (event) =>
+          (event.type === 'contacted' || event.type === 'failover') && parent.onModelEvent(event),
+        onOutput: (_, delta) => parent.onOutput(callId, delta),
+      })
+      return { entries: log.entries, outcome }
+    } finally {
+      reading?.close()
+    }
+  }
+}

@@ -1,0 +1,20 @@
+import { createAgent } from '../src/agent/agent'
+import { SearchThread } from '../src/protocol/search'
+import { serveThread } from '../src/protocol/thread'
+import { createModel, preload } from '../src/providers/model'
+import { appendToLog, loadLog } from '../src/storage/chats'
+import { openDatabase } from '../src/storage/database'
+import { toolsFor } from '../src/tools/catalogue'
+
+const database = openDatabase()
+
+serveThread(
+  createAgent({
+    toolsFor,
+    createModel,
+    preloadModel: preload,
+    loadLog: async (chat) => loadLog(await database, chat),
+    storeEntry: async (chat, entry) => appendToLog(await database, chat, [entry]),
+    search: new SearchThread(() => new Worker(new URL('./search.ts', import.meta.url), { type: 'module' })),
+  }),
+)
