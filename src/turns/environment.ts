@@ -1,0 +1,22 @@
+import type { ModeChoice } from '../modes/table'
+import type { Remote } from '../protocol/rpc'
+import type { Settings } from '../protocol/setting'
+import type { TurnContribution } from '../protocol/turn'
+import type { WorkspaceApi } from '../protocol/workspace'
+import type { Database } from '../storage/database'
+import type { AgentPool } from './agent-pool'
+
+/** What the chats of one open project run on. Every getter is reactive. */
+export interface Environment {
+  project: string
+  db: Database
+  workspace: Remote<WorkspaceApi>
+  agents: AgentPool
+  settings: Settings
+  mode: { choice(): ModeChoice; yolo(): boolean }
+  writable(): boolean
+  features(): readonly TurnContribution[]
+  /** Saves what the user has typed in the editor. */
+  flush(): Promise<void>
+  contacted(url: string, purpose: string): void
+}
