@@ -111,6 +111,19 @@ export const test = base.extend({
     await model.close()
   },
 
+  /** Stands for WebContainer's host, which no test may try. This one drops every request, as if offline. */
+  // oxlint-disable-next-line no-empty-pattern -- As above.
+  webContainerHost: async ({}, use) => {
+    const host = await listen((request) => request.destroy())
+    await use(host)
+    await host.close()
+  },
+
+  context: async ({ context, webContainerHost }, use) => {
+    await context.addInitScript((url) => (globalThis.WEBCONTAINER_API_IFRAME_URL = url), webContainerHost.url)
+    await use(context)
+  },
+
   latch: ({ page, model }, use) => use(drive(page, model)),
 })
 

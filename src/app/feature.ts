@@ -1,9 +1,6 @@
 import type { Component } from 'solid-js'
-import type { Attachment, ChatInfo, UserMessage } from '../chat/entry'
-import type { ModeName, Rights } from '../modes/table'
-import type { Access } from '../protocol/files'
-import type { ModelConfig } from '../protocol/model'
 import type { Remote } from '../protocol/rpc'
+import type { TurnContribution } from '../protocol/turn'
 import type { WorkspaceApi } from '../protocol/workspace'
 import type { Database } from '../storage/database'
 import type { App, View } from '../ui/app-context'
@@ -30,31 +27,4 @@ export interface Platform {
   shared: Map<string, unknown>
 }
 
-export interface TurnContribution {
-  /** What tools reach with `context.service(name)`. */
-  services?: Record<string, TurnService>
-  /** What goes to the model along with a message. */
-  attach?: (message: UserMessage, turn: TurnScope) => Promise<Attachment[]>
-  /** The model to use in a mode, then the ones to fall back on. */
-  models?: (mode: ModeName) => ModelConfig[]
-}
-
-export interface TurnService {
-  /** Left out, it always is. */
-  isOffered?: (chat: ChatInfo) => boolean
-  /** Runs on a turn's first call. Returns a plain object of functions. */
-  open(turn: TurnScope): Promise<object>
-}
-
-export interface TurnScope {
-  id: string
-  chat: ChatInfo
-  mode: ModeName
-  /** The turn's grant. `access.share()` makes a port for a worker. */
-  access: Access
-  seesSecrets: boolean
-  /** Reactive: the mode's rights, then those of each mode that the user has switched to since. */
-  rights(): readonly Rights[]
-  /** Aborts when the turn ends, however it ends. Its grant is revoked by then. */
-  signal: AbortSignal
-}
+export type { TurnScope, TurnService } from '../protocol/turn'

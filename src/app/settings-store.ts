@@ -1,0 +1,78 @@
+import { createSignal, type Signal } from 'solid-js'
+import type { Setting, Settings } from '../protocol/setting'
+import { storeSecretsSetting } from '../protocol/settings'
+import type { Database } from '../storage/database'
+import { clearSettings, loadSettings, saveSetting } from '../storage/settings'
+
+const [DEVICE, SECRETS] = ['device', 'secrets']
+
+export interface SettingsStore extends Settings {
+  /** The same settings, along with those of one project. */
+  withProject(project: string): Promise<Settings>
+}
+
+/** Settings in memory, kept in step with IndexedDB and with other tabs. */
+export async function openSettings(db: Database, sharesOrigin: boolean): Promise<SettingsStore> {
+  const scopes = new Map<string, Map<string, Signal<unknown>>>()
+  const parsed = new WeakMap<Signal<unknown>, { raw: unknown; value: unknown }>()
+  const otherTabs = new BroadcastChannel('settings')
+
+  function slot(scope: string, name: string): Signal<unknown> {
+    const slots = scopes.get(scope) ?? new Map<string, Signal<unknown>>()
+    if (!slots.has(name)) scopes.set(scope, slots.set(name, createSignal()))
+    return slots.get(name)!
+  }
+
+  async function load(scope: string, only?: string): Promise<void> {
+    for (const [name, value] of await loadSettings(db, scope))
+      if (!only || name === only) slot(scope, name)[1](() => value)
+  }
+
+  async function store(scope: string, name: string, value: unknown): Promise<void> {
+    await saveSetting(db, scope, name, value)
+    otherTabs.postMessage([scope, name])
+  }
+
+  function over(project?: string): Settings {
+    const scopeOf = (setting: Setting<unknown>) => {
+      if (setting.secret) return SECRETS
+      return setting.scope === 'device' ? DEVICE : (project ?? '')
+    }
+    return {
+      get<Value>(setting: Setting<Value>) {
+        const signal = slot(scopeOf(setting), setting.name)
+        const raw = signal[0]()
+        const known = parsed.get(signal)
+        if (known && known.raw === raw) return known.value as Value
+        const value = setting.schema.safeParse(raw).data ?? setting.schema.parse(undefined)
+        parsed.set(signal, { raw, value })
+        return value
+      },
+
+      async set(setting, value) {
+        const scope = scopeOf(setting)
+        if (!scope) throw new Error('Open a project to change this setting.')
+        const checked = setting.schema.safeParse(value)
+        if (!checked.success)
+          throw new Error(`That is not a valid value for ${setting.name}, so it was not saved.`)
+        slot(scope, setting.name)[1](() => checked.data)
+        if (scope !== SECRETS || storesSecrets()) await store(scope, setting.name, checked.data)
+        if (setting.name === storeSecretsSetting.name) await applySecretsChoice()
+      },
+    }
+  }
+
+  const device = over()
+  const storesSecrets = () => !sharesOrigin || device.get(storeSecretsSetting)
+
+  async function applySecretsChoice(): Promise<void> {
+    if (!storesSecrets()) return clearSettings(db, SECRETS)
+    await Promise.all(
+      Array.from(scopes.get(SECRETS) ?? [], ([name, [value]]) => store(SECRETS, name, value())),
+    )
+  }
+
+  otherTabs.addEventListener('message', ({ data }: MessageEvent<[string, string]>) => void load(...data))
+  await Promise.all([load(DEVICE), load(SECRETS)])
+  return { ...device, withProject: (project) => load(project).then(() => over(project)) }
+}

@@ -1,0 +1,34 @@
+import { reconnecting, type Remote } from '../protocol/rpc'
+import { connectThread, type Thread } from '../protocol/thread'
+import type { WorkspaceApi } from '../protocol/workspace'
+
+export interface WorkspaceThread {
+  /** The worker starts on the first call, and again on the first after a crash. */
+  api: Remote<WorkspaceApi>
+  /** Everything that was acknowledged is stored, but every grant has gone. */
+  onCrash(listener: () => void): () => void
+}
+
+export function workspaceThread(): WorkspaceThread {
+  const listeners = new Set<() => void>()
+  let thread: Thread<WorkspaceApi> | undefined
+
+  function start(): Thread<WorkspaceApi> {
+    const started = connectThread<WorkspaceApi>(
+      new Worker(new URL('../../workers/workspace.ts', import.meta.url), { type: 'module' }),
+    )
+    void started.ended.then(() => {
+      thread = undefined
+      for (const listener of listeners) listener()
+    })
+    return started
+  }
+
+  return {
+    api: reconnecting(() => (thread ??= start()).api),
+    onCrash(listener) {
+      listeners.add(listener)
+      return () => listeners.delete(listener)
+    },
+  }
+}
