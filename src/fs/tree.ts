@@ -69,7 +69,7 @@ export class Tree {
     if (changes.length === 0) return this
     const edit = new TreeEdit(this.root)
     // Removals go first, so that a file can take the place of a folder, and the reverse.
-    for (const { path, after } of changes) if (!after || after.mode === 'folder') edit.remove(path)
+    for (const { path, after } of changes) if (!after?.hash || this.get(path) === FOLDER) edit.remove(path)
     for (const { path, after } of changes) if (after) edit.put(path, after)
     return new Tree(edit.root)
   }

@@ -1,4 +1,4 @@
-import { BlobWriter, Uint8ArrayReader, ZipWriter } from '@zip.js/zip.js/lib/zip-core-writer.js'
+import { BlobWriter, Uint8ArrayReader, ZipWriter } from '@zip.js/zip.js/lib/zip-core-native.js'
 import type { Write } from '../fs/change'
 import { isInNodeModules } from '../fs/path'
 import { MAIN_COPY } from '../protocol/workspace'

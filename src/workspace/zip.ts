@@ -1,4 +1,4 @@
-import { Uint8ArrayReader, ZipReader, type Entry } from '@zip.js/zip.js/lib/zip-core-reader.js'
+import { Uint8ArrayReader, ZipReader, type Entry } from '@zip.js/zip.js/lib/zip-core-native.js'
 import crc32 from 'crc-32'
 import { Inflate } from 'fflate'
 import { concatBytes } from '../fs/entry'
