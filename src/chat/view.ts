@@ -34,6 +34,8 @@ export interface EndRow {
 export class ChatView {
   private rows: Row[] = []
   private message: EntryOf<'user'> | undefined
+  /** Where the calls of the last reply start. */
+  private lastCalls = 0
   private seen = 0
   private lastSeen: LogEntry | undefined
 
@@ -41,6 +43,7 @@ export class ChatView {
     let added: readonly LogEntry[] = log.slice(this.seen)
     if (log[this.seen - 1] !== this.lastSeen || added.some((entry) => entry.type === 'rewind')) {
       this.rows = []
+      this.lastCalls = 0
       this.message = undefined
       added = liveEntries(log)
     }
@@ -59,13 +62,17 @@ export class ChatView {
         break
       case 'assistant':
         if (entry.text.trim() || entry.reasoning) rows.push({ kind: 'reply', entry, message })
+        this.lastCalls = rows.length
         for (const call of entry.calls) rows.push({ kind: 'call', entry, message, call })
         break
       case 'result': {
-        // Some providers use the same call ids in every reply, so only an open call can match.
-        const at = rows.findLastIndex((it) => it.kind === 'call' && it.call.id === entry.callId && !it.result)
+        // Some providers repeat call ids, so it goes to the first open call of the last reply.
+        const start = this.lastCalls
+        const at =
+          start +
+          rows.slice(start).findIndex((it) => it.kind === 'call' && it.call.id === entry.callId && !it.result)
         const row = rows[at]
-        if (row?.kind === 'call') rows[at] = { ...row, result: entry }
+        if (at >= start && row?.kind === 'call') rows[at] = { ...row, result: entry }
         break
       }
       case 'end':
@@ -130,6 +137,13 @@ const SUBJECT_ARGUMENTS = [
 export function callSubject(call: ToolCall): string {
   const args = parseArguments(call)
   if (typeof args?.from === 'string' && typeof args.to === 'string') return `${args.from} → ${args.to}`
+  if (Array.isArray(args?.edits)) {
+    return [
+      ...new Set(
+        args.edits.flatMap((edit?: { path?: unknown }) => (typeof edit?.path === 'string' ? edit.path : [])),
+      ),
+    ].join(', ')
+  }
   const subject = SUBJECT_ARGUMENTS.map((name) => args?.[name]).find((value) => typeof value === 'string')
   return subject?.slice(0, 200).replace(/\s+/g, ' ') ?? ''
 }

@@ -8,7 +8,6 @@ import { Button } from '../../kit/Button'
 import { confirm } from '../../kit/confirm'
 import { Notice } from '../../kit/Notice'
 import { attempt } from '../../kit/toast'
-import { useProject } from '../../project-context'
 import { PlanResult } from '../cards/PlanResult'
 import { useChat } from '../chat-context'
 import { Slot } from '../Slot'
@@ -61,12 +60,10 @@ export function Receipt(props: { row: EndRow }) {
 
 function UndoTurn(props: { turn: string }) {
   const chat = useChat()
-  const { desk } = useProject()
   const [isUndoing, setUndoing] = createSignal(false)
 
   async function undo() {
     const { turn } = props
-    await desk.flush()
     const result = await chat.conversation.undo(turn)
     if (!('conflicts' in result)) return
     const unnamed = result.conflicts.length - NAMED_CONFLICTS

@@ -2,7 +2,7 @@
 import type { Write } from '../../../fs/change'
 import { rewriteText } from '../../../fs/edit'
 import { workingPath } from '../../../fs/path'
-import { encodeText, isBinary, plainText, withLineFeeds } from '../../../fs/text'
+import { isBinary, plainText, withLineFeeds } from '../../../fs/text'
 import type { Access } from '../../../protocol/files'
 
 export interface SuggestedFile {
@@ -11,15 +11,19 @@ export interface SuggestedFile {
   hunks: Hunk[]
 }
 
+type Side = 'before' | 'after'
+
 interface Hunk {
   /** From 1, if its header says. */
   line: number | undefined
   before: string[]
   after: string[]
+  /** The sides on which the hunk's last line has no line end. */
+  unended: Set<Side>
 }
 
 const NO_FILE = '/dev/null'
-const GIT_HEADER = /^(diff --git|index \w+\.\.|(new|deleted) file mode|\\)/
+const GIT_HEADER = /^(diff --git|index \w+\.\.|(new|deleted) file mode)/
 
 /** Empty if the text is not a diff that can be applied as it stands, such as one that names no file. */
 export function parseSuggestion(diff: string): SuggestedFile[] {
@@ -34,16 +38,22 @@ export function parseSuggestion(diff: string): SuggestedFile[] {
       if (action === 'change' && from !== to) return []
       files.push({ path: action === 'delete' ? from : to, action, hunks: [] })
     } else if (hunks && line.startsWith('@@')) {
-      hunks.push({ line: Number(/^@@ -(\d+)/.exec(line)?.[1]) || undefined, before: [], after: [] })
+      hunks.push(emptyHunk(Number(/^@@ -(\d+)/.exec(line)?.[1]) || undefined))
+    } else if (line.startsWith('\\')) {
+      for (const side of sidesOf(lines[index - 1] ?? '')) hunks?.at(-1)?.unended.add(side)
     } else if (hunks && !GIT_HEADER.test(line)) {
       if (!/^([ +-]|$)/.test(line)) return []
-      if (hunks.length === 0) hunks.push({ line: undefined, before: [], after: [] })
-      if (!line.startsWith('+')) hunks.at(-1)!.before.push(line.slice(1))
-      if (!line.startsWith('-')) hunks.at(-1)!.after.push(line.slice(1))
+      if (hunks.length === 0) hunks.push(emptyHunk(undefined))
+      for (const side of sidesOf(line)) hunks.at(-1)![side].push(line.slice(1))
     }
   }
   return files
 }
+
+const emptyHunk = (line: number | undefined): Hunk => ({ line, before: [], after: [], unended: new Set() })
+
+const sidesOf = (line: string): Side[] =>
+  line.startsWith('+') ? ['after'] : line.startsWith('-') ? ['before'] : ['before', 'after']
 
 const headerPath = (header: string): string =>
   header
@@ -64,21 +74,21 @@ export async function applySuggestion(suggested: SuggestedFile[], files: Access[
 }
 
 /** The file's new bytes, or `null` to delete it. */
-export function patched(file: SuggestedFile, bytes: Uint8Array | undefined): Uint8Array | null {
-  if (file.action === 'create') {
-    if (bytes) throw new Error(`${file.path} already exists.`)
-    return encodeText(file.hunks.flatMap((hunk) => hunk.after.map((line) => `${line}\n`)).join(''))
-  }
-  if (!bytes) throw new Error(`${file.path} does not exist.`)
+export function patched(file: SuggestedFile, current: Uint8Array | undefined): Uint8Array | null {
+  if (file.action === 'create' && current) throw new Error(`${file.path} already exists.`)
+  if (file.action !== 'create' && !current) throw new Error(`${file.path} does not exist.`)
+  const bytes = current ?? new Uint8Array()
   if (isBinary(bytes)) throw new Error(`${file.path} is not a text file.`)
   let lines = plainText(bytes).split('\n')
   let growth = 0
   for (const hunk of file.hunks) {
     const start = locate(hunk, lines, growth, file.path)
     lines = [...lines.slice(0, start), ...hunk.after, ...lines.slice(start + hunk.before.length)]
+    if (hunk.unended.has('before') && lines.at(-1) !== '') lines.push('')
+    if (hunk.unended.has('after') && lines.at(-1) === '') lines.pop()
     growth += hunk.after.length - hunk.before.length
   }
-  if (file.action === 'change') return rewriteText(bytes, lines.join('\n'))
+  if (file.action !== 'delete') return rewriteText(bytes, lines.join('\n'))
   if (file.hunks.length > 0 && lines.some(Boolean))
     throw new Error(`${file.path} holds more than this diff shows, so it was not deleted.`)
   return null
