@@ -1,0 +1,3 @@
+export function Logo(props: { size: number }) {
+  return <img src="icon.svg" alt="" width={props.size} height={props.size} />
+}
