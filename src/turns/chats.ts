@@ -97,7 +97,12 @@ export function createChats(environment: Environment): OwnedChats {
       .finally(() => workspace.revoke(id))
   }
 
-  followers.addEventListener('message', () => void refresh())
+  async function followOtherTab(): Promise<void> {
+    await refresh()
+    if (current().log().length === 0) await showLatest()
+  }
+
+  followers.addEventListener('message', () => void followOtherTab())
   onCleanup(() => followers.close())
   createEffect(on(writable, (isWritable) => void (isWritable ? refresh() : interrupt()), { defer: true }))
   let lastChoice = mode.choice()
