@@ -1,4 +1,4 @@
-import { createSignal, For, Show } from 'solid-js'
+import { createSignal, For, onMount, Show, type ParentProps } from 'solid-js'
 import { readableArguments } from '../../../chat/view'
 import type { Approval as Answer, ProposedDiff } from '../../../protocol/agent'
 import type { Prompt } from '../../../protocol/conversation'
@@ -15,6 +15,17 @@ const OPEN_DIFFS = 5
 /** The second click of a double click would answer the next prompt, unseen. */
 const onSingleClick = (answer: () => void) => (event: MouseEvent) => event.detail < 2 && answer()
 
+/** Picks up the focus that went with the last prompt's button. It never takes it from where the user types. */
+function PromptCard(props: ParentProps<{ label: string }>) {
+  let card!: HTMLDivElement
+  onMount(() => document.activeElement === document.body && card.focus({ preventScroll: true }))
+  return (
+    <div ref={card} class={styles.card} role="group" aria-label={props.label} tabindex={-1} data-waiting>
+      {props.children}
+    </div>
+  )
+}
+
 export function Approval(props: { prompt: Extract<Prompt, { kind: 'approval' }> }) {
   const { request } = props.prompt
   const [reason, setReason] = createSignal('')
@@ -22,7 +33,7 @@ export function Approval(props: { prompt: Extract<Prompt, { kind: 'approval' }> 
   const deny = () => answer({ allow: false, reason: reason().trim() || undefined })
   const showsEffect = request.diffs.length + request.commands.length > 0
   return (
-    <div class={styles.card} role="group" aria-label="Approval" data-waiting>
+    <PromptCard label="Approval">
       <h3>
         <code>{request.tool}</code> needs your approval
       </h3>
@@ -64,7 +75,7 @@ export function Approval(props: { prompt: Extract<Prompt, { kind: 'approval' }> 
           onKeyDown={(event) => event.key === 'Enter' && !event.isComposing && deny()}
         />
       </div>
-    </div>
+    </PromptCard>
   )
 }
 
@@ -100,7 +111,7 @@ function Proposed(props: { diff: ProposedDiff; open: boolean }) {
 export function Question(props: { prompt: Extract<Prompt, { kind: 'question' }> }) {
   const [text, setText] = createSignal('')
   return (
-    <div class={styles.card} role="group" aria-label="Question" data-waiting>
+    <PromptCard label="Question">
       <Markdown text={props.prompt.request.question} />
       <For each={props.prompt.request.options}>
         {(option) => (
@@ -125,6 +136,6 @@ export function Question(props: { prompt: Extract<Prompt, { kind: 'question' }> 
           Answer
         </Button>
       </form>
-    </div>
+    </PromptCard>
   )
 }

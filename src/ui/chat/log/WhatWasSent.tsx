@@ -1,5 +1,6 @@
 import FileText from 'lucide-solid/icons/file-text'
 import { createSignal, Show } from 'solid-js'
+import { Portal } from 'solid-js/web'
 import type { EntryOf } from '../../../chat/entry'
 import type { Message, ModelRequest } from '../../../chat/message'
 import { plural } from '../../../fs/text'
@@ -22,25 +23,27 @@ export function WhatWasSent(props: { reply: EntryOf<'assistant'>; message: Entry
       <IconButton size="small" icon={FileText} label="What was sent" onClick={() => void attempt(open)} />
       <Show when={request()}>
         {(sent) => (
-          <Dialog title="What was sent" size="wide" onClose={() => setRequest()}>
-            <div class={styles.spread}>
-              <small>
-                {props.reply.model && `To ${props.reply.model.name}. `}
-                {props.reply.usage && `${plural(props.reply.usage.input, 'token')}. `}
-                Rebuilt from the log, with today’s settings.
-              </small>
-              <CopyButton label="Copy as JSON" text={JSON.stringify(sent(), undefined, 2)} />
-            </div>
-            <div>
-              <Part name="Instructions" text={sent().system} />
-              <Fold summary={plural(sent().tools.length, 'tool')}>
-                <Output text={JSON.stringify(sent().tools, undefined, 2)} />
-              </Fold>
-              <Paged each={sent().messages}>
-                {(message) => <Part name={message.role} text={textOf(message)} />}
-              </Paged>
-            </div>
-          </Dialog>
+          <Portal>
+            <Dialog title="What was sent" size="wide" onClose={() => setRequest()}>
+              <div class={styles.spread}>
+                <small>
+                  {props.reply.model && `To ${props.reply.model.name}. `}
+                  {props.reply.usage && `${plural(props.reply.usage.input, 'token')}. `}
+                  Rebuilt from the log, with today’s settings.
+                </small>
+                <CopyButton label="Copy as JSON" text={JSON.stringify(sent(), undefined, 2)} />
+              </div>
+              <div>
+                <Part name="Instructions" text={sent().system} />
+                <Fold summary={plural(sent().tools.length, 'tool')}>
+                  <Output text={JSON.stringify(sent().tools, undefined, 2)} />
+                </Fold>
+                <Paged each={sent().messages}>
+                  {(message) => <Part name={message.role} text={textOf(message)} />}
+                </Paged>
+              </div>
+            </Dialog>
+          </Portal>
         )}
       </Show>
     </Show>
