@@ -4,7 +4,7 @@ import { apiKeysSetting, originOf } from '../protocol/model-settings'
 import { suggestModels, testConnection } from '../providers/diagnose'
 import { beginSignIn, redeemCode } from '../providers/openrouter'
 import { toast } from '../ui/kit/toast'
-import { proposeDraft } from '../ui/models/draft'
+import { newDraft, proposeDraft } from '../ui/models/draft'
 import type { Platform } from './feature'
 
 /** In the tab's own storage, for the time that the user is away at OpenRouter. */
@@ -52,6 +52,6 @@ export async function finishSignIn(platform: Platform, code: string): Promise<vo
   } catch (error) {
     toast(`The sign-in failed. ${messageOf(error)} Try again, or paste a key.`, { tone: 'danger' })
   }
-  proposeDraft('openrouter', baseUrl)
+  proposeDraft(newDraft('openrouter', baseUrl))
   app.showSettings('model')
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import type { ModeOverride } from '../modes/permissions'
 import type { ModelConfig } from './model'
+import { presetOf } from './presets'
 import { defineSetting, type Settings } from './setting'
 
 const dollars = z.number().check(z.nonnegative())
@@ -63,6 +64,12 @@ export function modelInUse(settings: Settings, override?: ModeOverride): SavedMo
 
 export function withKey(settings: Settings, model: SavedModel): ModelConfig {
   return { ...model, apiKey: settings.get(apiKeysSetting)[originOf(model.baseUrl)] ?? '' }
+}
+
+/** A provider's own host demands a key. A proxy in its place may not. */
+export function lacksKey(config: Pick<ModelConfig, 'provider' | 'baseUrl' | 'apiKey'>): boolean {
+  const { keysUrl, baseUrl } = presetOf(config.provider)
+  return !config.apiKey && keysUrl !== undefined && originOf(config.baseUrl) === originOf(baseUrl)
 }
 
 /** The model to use, then the ones to fall back on. */

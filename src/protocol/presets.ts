@@ -88,7 +88,7 @@ export const PRESETS: readonly Preset[] = [
     protocol: 'chat',
     baseUrl: 'https://dashscope-intl.aliyuncs.com/compatible-mode/v1',
     keysUrl: 'https://modelstudio.console.alibabacloud.com',
-    quirks: { cachesOnRequest: /^qwen(3[\d.]*)?-(coder-)?(max|plus|flash)/ },
+    quirks: { cachesOnRequest: /^qwen[\d.]*-(coder-)?(max|plus|flash)/ },
   },
   {
     id: 'glm',

@@ -95,7 +95,7 @@ function wording(cause: Advice['cause'], config: ModelConfig): [problem: string,
     case 'no-tools':
       return [
         `${config.name} does not call tools`,
-        `${id === 'llamacpp' ? 'Start llama-server with --jinja, or choose' : 'Choose'} a model that does. To use this one for quick answers in Ask, turn off “Calls tools” in Settings.`,
+        `${id === 'llamacpp' ? 'Start llama-server with --jinja, or choose' : 'Choose'} a model that does, and check it with Test connection in Settings.`,
       ]
     case 'overflow':
       return [

@@ -1,13 +1,14 @@
 import type { Reply } from '../chat/entry'
 import type { ModelRequest } from '../chat/message'
 import { ContextOverflow, type ModelConfig, type ModelEvent } from '../protocol/model'
-import { presetOf } from '../protocol/presets'
+import { lacksKey } from '../protocol/model-settings'
 import { networkOf } from './address'
 import { advise, type Advice } from './advice'
 import { attemptReply } from './attempt'
 import { retryDelay, waitUntil } from './backoff'
 import { Failure, windowNamedIn } from './failure'
 import { loadTariff, type Tariff } from './prices'
+import { knownWindow, learnWindow } from './window'
 
 const REFUSED_ECHO =
   /signature|encrypted|`thinking`.*block|item .*(reasoning|not found)|reasoning_(content|details)/i
@@ -18,7 +19,6 @@ const REFUSED_EXTRA =
 export class Candidate {
   readonly config: ModelConfig
   readonly #tariff: Promise<Tariff | undefined>
-  #listedWindow: number | undefined
   #hasTried = false
   #hasAnswered = false
   #sendsExtras = true
@@ -28,11 +28,10 @@ export class Candidate {
     this.config = config
     // Without the table a cost is unknown, which is no reason to lose a reply.
     this.#tariff = loadTariff(config).catch(() => undefined)
-    void this.#tariff.then((tariff) => (this.#listedWindow = tariff?.contextWindow))
   }
 
   get contextWindow(): number | undefined {
-    return this.config.contextWindow ?? this.#listedWindow
+    return knownWindow(this.config)
   }
 
   /** Gives a reply, or when it has given up, the reason. */
@@ -43,9 +42,7 @@ export class Candidate {
     hasFallback: boolean,
   ): Promise<Reply | Advice> {
     const { config } = this
-    if (!config.apiKey && presetOf(config.provider).keysUrl && networkOf(config.baseUrl) === 'public') {
-      return advise(new Failure('key', 'none is stored for it'), config)
-    }
+    if (lacksKey(config))       return advise(new Failure('key', 'none is stored for it'), config)
     if (!this.#hasTried) onEvent({ type: 'contacted', origin: new URL(config.baseUrl).origin })
     this.#hasTried = true
 
@@ -77,6 +74,8 @@ export class Candidate {
       const sent = this.#sendsEchoes ? request : withoutEchoes(request)
       const { config } = this
       const reply = await attemptReply(sent, { config, sendsExtras: this.#sendsExtras, onEvent, signal })
+      // Only now is a local model sure to be loaded.
+      if (!this.#hasAnswered) await learnWindow(config, signal)
       this.#hasAnswered = true
       const { usage } = reply
       return usage

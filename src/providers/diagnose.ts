@@ -4,9 +4,9 @@ import type { Diagnosis, ListedModel } from '../protocol/model-services'
 import { advise } from './advice'
 import { safeToShow } from './attempt'
 import { Candidate } from './candidate'
-import { listModels, loadedWindow } from './catalog'
+import { listModels } from './catalog'
 import { Failure, windowNamedIn } from './failure'
-import { loadTariff } from './prices'
+import { knownWindow } from './window'
 
 /** Build's instructions and tools alone take about half of this. */
 const SMALLEST_WINDOW = 8000
@@ -41,30 +41,26 @@ export async function suggestModels(config: ModelConfig, signal: AbortSignal): P
 export async function testConnection(config: ModelConfig, signal: AbortSignal): Promise<Diagnosis> {
   const outcome = await new Candidate(config).attempt(PROBE, () => {}, signal)
   if (outcome instanceof Failure) {
-    return {
-      trouble: await advise(outcome, config),
-      callsTools: outcome.kind === 'no-tools' ? false : undefined,
-      contextWindow: outcome.kind === 'overflow' ? windowNamedIn(outcome.message) : undefined,
-    }
+    return outcome.kind === 'no-tools' ? withoutTools(outcome, config) : { trouble: await advise(outcome, config) }
   }
 
-  // Only now is a local model sure to be loaded.
-  const contextWindow = (await findWindow(config, signal)) ?? config.contextWindow
-  const callsTools = outcome.calls.length > 0
-  const found = { contextWindow, callsTools }
-  const trouble = (failure: Failure) => advise(failure, config)
-  if (!callsTools) {
-    return { ...found, trouble: await trouble(new Failure('no-tools', 'asked for a call, it wrote text')) }
+  const contextWindow = knownWindow(config) ?? (await windowInList(config, signal))
+  if (outcome.calls.length === 0) {
+    const failure = new Failure('no-tools', 'asked for a call, it wrote text')
+    return { contextWindow, ...(await withoutTools(failure, config)) }
   }
-  if (contextWindow === undefined || contextWindow >= SMALLEST_WINDOW) return found
+  if (contextWindow === undefined || contextWindow >= SMALLEST_WINDOW) return { contextWindow, callsTools: true }
   const sizes = `${contextWindow.toLocaleString('en')} tokens, and Latch needs ${SMALLEST_WINDOW.toLocaleString('en')}`
-  return { ...found, trouble: await trouble(new Failure('overflow', sizes)) }
+  return { contextWindow, callsTools: true, trouble: await advise(new Failure('overflow', sizes), config) }
 }
 
-async function findWindow(config: ModelConfig, signal: AbortSignal): Promise<number | undefined> {
-  const loaded = await loadedWindow(config, signal)
-  if (loaded) return loaded
+async function withoutTools(failure: Failure, config: ModelConfig): Promise<Diagnosis> {
+  const advice = await advise(failure, config)
+  const fix = `${advice.fix} If you save this one, it will give only quick answers in Ask.`
+  return { callsTools: false, trouble: { ...advice, fix } }
+}
+
+async function windowInList(config: ModelConfig, signal: AbortSignal): Promise<number | undefined> {
   const listed = await listModels(config, signal).catch(() => [])
-  const window = listed.find(({ name }) => name === config.name)?.contextWindow
-  return window ?? (await loadTariff(config)).contextWindow
+  return listed.find(({ name }) => name === config.name)?.contextWindow
 }

@@ -1,11 +1,11 @@
 import type { Model, ModelConfig } from '../protocol/model'
 import { loadAdapter } from './attempt'
 import { Candidate } from './candidate'
-import { loadTariff } from './prices'
+import { learnListedWindow } from './window'
 
 /** Loads what the first request will need. */
 export async function preload(config: ModelConfig): Promise<void> {
-  await Promise.all([loadAdapter(config), loadTariff(config)])
+  await Promise.all([loadAdapter(config), learnListedWindow(config)])
 }
 
 /** The first model that works. Once one has failed, later requests go straight to the next. */

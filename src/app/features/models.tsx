@@ -1,7 +1,18 @@
+import { lazy } from 'solid-js'
 import type { ModeName } from '../../modes/table'
+import type { ModelConfig } from '../../protocol/model'
 import { modelConfigs } from '../../protocol/model-settings'
 import { modeOverridesSetting } from '../../protocol/settings'
+import { loadLog } from '../../storage/chats'
+import { ContextMeter } from '../../ui/models/ContextMeter'
+import { ModelGuide } from '../../ui/models/ModelGuide'
+import { ModelPicker } from '../../ui/models/ModelPicker'
+import { PlanCost } from '../../ui/models/PlanCost'
+import { TurnCost } from '../../ui/models/TurnCost'
 import type { Feature } from '../feature'
+
+const costs = () => import('../model-costs')
+const windowOf = async (config: ModelConfig) => (await costs()).contextWindowOf(config)
 
 const models: Feature = ({ settings }, platform) => {
   platform.shared.set('complete', async (system: string, prompt: string, signal: AbortSignal) => {
@@ -14,8 +25,24 @@ const models: Feature = ({ settings }, platform) => {
     return reply.text
   })
 
+  const Usage = lazy(async () => {
+    const { UsageSettings } = await import('../../ui/models/UsageSettings')
+    return { default: () => <UsageSettings loadLog={(chat) => loadLog(platform.db, chat)} /> }
+  })
+
   return {
     models: (mode: ModeName) => modelConfigs(settings, settings.get(modeOverridesSetting)[mode]),
+    chatBanner: [ModelGuide],
+    composer: [ModelPicker, () => <ContextMeter windowOf={windowOf} />],
+    receipt: [TurnCost],
+    planActions: [
+      (props) => <PlanCost plan={props.state.plan} quote={async (...args) => (await costs()).quotePlan(...args)} />,
+    ],
+    settings: [{ id: 'usage', title: 'Usage and cost', order: 40, component: Usage }],
+    commands: [
+      { title: 'Set up models', slash: 'model', run: () => platform.app.showSettings('model') },
+      { title: 'Show usage and cost', slash: 'cost', run: () => platform.app.showSettings('usage') },
+    ],
   }
 }
 

@@ -14,7 +14,14 @@ const models: StartFeature = (platform) => {
     return { default: () => <ModelSettings services={modelServices(platform, useProjectIfOpen()?.id)} /> }
   })
 
-  return { settings: [{ id: 'model', title: 'Models', order: 0, component: Section }] }
+  const Hosts = lazy(async () => ({ default: (await import('../../ui/models/ContactedHosts')).ContactedHosts }))
+
+  return {
+    settings: [
+      { id: 'model', title: 'Models', order: 0, component: Section },
+      { id: 'hosts', title: 'Contacted hosts', order: 80, component: Hosts },
+    ],
+  }
 }
 
 export default models

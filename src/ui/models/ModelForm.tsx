@@ -46,7 +46,7 @@ export function ModelForm(props: { initial: Draft; services: ModelServices }) {
 
   function learn({ contextWindow, callsTools }: Diagnosis): void {
     if (contextWindow) setDraft({ contextWindow })
-    if (callsTools) setDraft({ callsTools })
+    if (callsTools !== undefined) setDraft({ callsTools })
   }
 
   function bindLooseKey(): void {
@@ -170,7 +170,7 @@ export function ModelForm(props: { initial: Draft; services: ModelServices }) {
             <For each={suggestions.list()}>{({ name }) => <option value={name} />}</For>
           </datalist>
           {/* Always one line, so that Save does not move from under the pointer when the list arrives. */}
-          <small class={`truncate ${styles.muted}`} title={suggestions.status()}>
+          <small class="truncate" title={suggestions.status()}>
             {suggestions.status()}
           </small>
         </Field>

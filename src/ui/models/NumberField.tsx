@@ -9,7 +9,7 @@ export function NumberField(props: {
   placeholder?: string
   min: number
   value: number | undefined
-  onInput(value: number | undefined, input: HTMLInputElement): void
+  onInput(value: number | undefined): void
 }) {
   let input!: HTMLInputElement
   const typed = () => (input.value === '' ? undefined : input.valueAsNumber)
@@ -25,7 +25,7 @@ export function NumberField(props: {
         step="any"
         min={props.min}
         placeholder={props.placeholder}
-        onInput={() => props.onInput(typed(), input)}
+        onInput={() => props.onInput(typed())}
       />
     </Field>
   )

@@ -1,4 +1,4 @@
-import { originOf, type SavedModel } from '../../protocol/model-settings'
+import { lacksKey, originOf, type SavedModel } from '../../protocol/model-settings'
 import { presetOf } from '../../protocol/presets'
 
 export const PRICE_FIELDS = ['input', 'output', 'cacheRead', 'cacheWrite'] as const
@@ -18,9 +18,9 @@ export const draftOf = (model: SavedModel): Draft => ({ ...model, price: { ...mo
 
 let proposed: Draft | undefined
 
-/** Has Settings open on a new model of this provider, the next time that it opens. */
-export function proposeDraft(provider: string, baseUrl?: string): void {
-  proposed = newDraft(provider, baseUrl)
+/** Has Settings open on this, the next time that it opens. */
+export function proposeDraft(draft: Draft): void {
+  proposed = draft
 }
 
 export function takeProposedDraft(): Draft | undefined {
@@ -48,9 +48,7 @@ export function serverErrors({ provider, baseUrl }: Draft, apiKey: string): Draf
     return { baseUrl: 'Leave out any login, query or fragment. A key belongs in its own field.' }
   }
   if (/[^ -~]/.test(apiKey)) return { apiKey: 'This has a character that no key has. Paste it again.' }
-  const preset = presetOf(provider)
-  const needsKey = preset.keysUrl && url.origin === originOf(preset.baseUrl)
-  return needsKey && !apiKey ? { apiKey: `${preset.label} needs a key.` } : {}
+  return lacksKey({ provider, baseUrl, apiKey }) ? { apiKey: `${presetOf(provider).label} needs a key.` } : {}
 }
 
 export function draftErrors(draft: Draft, apiKey: string): DraftErrors {
