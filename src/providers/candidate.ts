@@ -7,13 +7,9 @@ import { advise, type Advice } from './advice'
 import { attemptReply } from './attempt'
 import { retryDelay, waitUntil } from './backoff'
 import { Failure, windowNamedIn } from './failure'
+import { leaveOut, partsNamedIn, type OptionalPart } from './optional-parts'
 import { loadTariff, type Tariff } from './prices'
 import { knownWindow, learnWindow } from './window'
-
-const REFUSED_ECHO =
-  /signature|encrypted|`thinking`.*block|item .*(reasoning|not found)|reasoning_(content|details)/i
-const REFUSED_EXTRA =
-  /stream_options|include_usage|tool_stream|cache_control|reasoning[. ]summar|encrypted content is not supported|adaptive/i
 
 /** One model, and what its server has shown about itself. */
 export class Candidate {
@@ -21,8 +17,7 @@ export class Candidate {
   readonly #tariff: Promise<Tariff | undefined>
   #hasTried = false
   #hasAnswered = false
-  #sendsExtras = true
-  #sendsEchoes = true
+  readonly #refused = new Set<OptionalPart>()
 
   constructor(config: ModelConfig) {
     this.config = config
@@ -42,7 +37,7 @@ export class Candidate {
     hasFallback: boolean,
   ): Promise<Reply | Advice> {
     const { config } = this
-    if (lacksKey(config))       return advise(new Failure('key', 'none is stored for it'), config)
+    if (lacksKey(config)) return advise(new Failure('key', 'none is stored for it'), config)
     if (!this.#hasTried) onEvent({ type: 'contacted', origin: new URL(config.baseUrl).origin })
     this.#hasTried = true
 
@@ -71,9 +66,10 @@ export class Candidate {
     signal: AbortSignal,
   ): Promise<Reply | Failure> {
     try {
-      const sent = this.#sendsEchoes ? request : withoutEchoes(request)
       const { config } = this
-      const reply = await attemptReply(sent, { config, sendsExtras: this.#sendsExtras, onEvent, signal })
+      const sent = leaveOut(this.#refused, request)
+      const sendsExtras = !this.#refused.has('extras')
+      const reply = await attemptReply(sent, { config, sendsExtras, onEvent, signal })
       // Only now is a local model sure to be loaded.
       if (!this.#hasAnswered) await learnWindow(config, signal)
       this.#hasAnswered = true
@@ -83,21 +79,10 @@ export class Candidate {
         : reply
     } catch (error) {
       if (!(error instanceof Failure)) throw error
-      return this.#leaveOutWhatWasRefused(error) ? this.attempt(request, onEvent, signal) : error
+      const part = partsNamedIn(error).find((it) => !this.#refused.has(it))
+      if (!part) return error
+      this.#refused.add(part)
+      return this.attempt(request, onEvent, signal)
     }
   }
-
-  /** An optional field is not worth a failed turn. Nor is signed reasoning that a new key or history has voided. */
-  #leaveOutWhatWasRefused({ kind, message }: Failure): boolean {
-    if (kind !== 'refused' && kind !== 'wrong-url') return false
-    if (this.#sendsExtras && REFUSED_EXTRA.test(message)) this.#sendsExtras = false
-    else if (this.#sendsEchoes && REFUSED_ECHO.test(message)) this.#sendsEchoes = false
-    else return false
-    return true
-  }
-}
-
-function withoutEchoes(request: ModelRequest): ModelRequest {
-  const messages = request.messages.map((it) => (it.role === 'assistant' ? { ...it, echo: undefined } : it))
-  return { ...request, messages }
 }

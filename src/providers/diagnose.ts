@@ -5,7 +5,7 @@ import { advise } from './advice'
 import { safeToShow } from './attempt'
 import { Candidate } from './candidate'
 import { listModels } from './catalog'
-import { Failure, windowNamedIn } from './failure'
+import { Failure } from './failure'
 import { knownWindow } from './window'
 
 /** Build's instructions and tools alone take about half of this. */
@@ -41,7 +41,9 @@ export async function suggestModels(config: ModelConfig, signal: AbortSignal): P
 export async function testConnection(config: ModelConfig, signal: AbortSignal): Promise<Diagnosis> {
   const outcome = await new Candidate(config).attempt(PROBE, () => {}, signal)
   if (outcome instanceof Failure) {
-    return outcome.kind === 'no-tools' ? withoutTools(outcome, config) : { trouble: await advise(outcome, config) }
+    return outcome.kind === 'no-tools'
+      ? withoutTools(outcome, config)
+      : { trouble: await advise(outcome, config) }
   }
 
   const contextWindow = knownWindow(config) ?? (await windowInList(config, signal))
@@ -49,7 +51,8 @@ export async function testConnection(config: ModelConfig, signal: AbortSignal): 
     const failure = new Failure('no-tools', 'asked for a call, it wrote text')
     return { contextWindow, ...(await withoutTools(failure, config)) }
   }
-  if (contextWindow === undefined || contextWindow >= SMALLEST_WINDOW) return { contextWindow, callsTools: true }
+  if (contextWindow === undefined || contextWindow >= SMALLEST_WINDOW)
+    return { contextWindow, callsTools: true }
   const sizes = `${contextWindow.toLocaleString('en')} tokens, and Latch needs ${SMALLEST_WINDOW.toLocaleString('en')}`
   return { contextWindow, callsTools: true, trouble: await advise(new Failure('overflow', sizes), config) }
 }

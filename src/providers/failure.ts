@@ -42,7 +42,10 @@ const OVERFLOW =
 const QUOTA = /insufficient[_ ](quota|balance|credits)|credit balance/i
 const BAD_KEY =
   /(invalid|incorrect|valid|missing).{0,12}api.?key|api.?key.{0,12}(invalid|not valid|expired)|authentication_error/i
-const NO_TOOLS = /not support (tool|function)|support tool use|tool.{0,30}(not supported|requires --)/i
+const NO_TOOLS =
+  /not support (tool|function)|support tool use|(tools|tool.(use|call\w*))\W+(is |are )?not supported|tool.{0,30}requires --/i
+export const NO_IMAGES =
+  /image.{0,60}(not|only) supported|support (image|vision|multimodal)|unknown variant .image_url|content must be a string|required for image input/i
 const NO_MODEL = /model_not_found|(unknown|invalid|valid|no such) model|model.{0,80}(not found|not exist)/i
 
 export function classify(error: ApiError): Failure {
@@ -69,13 +72,14 @@ function kindOf(status: number | undefined, text: string): FailureKind {
   if (status === 413 || OVERFLOW.test(text)) return 'overflow'
   if (status === 401 || BAD_KEY.test(text)) return 'key'
   if (NO_TOOLS.test(text)) return 'no-tools'
+  if (NO_IMAGES.test(text)) return 'refused'
+  if (status === 408 || (status ?? 0) >= 500) return 'outage'
   if (NO_MODEL.test(text) || (status === 404 && /model/i.test(text))) return 'missing-model'
   if (status === 404 || status === 405) return 'wrong-url'
   if (/rate_limit/.test(text)) return 'rate-limit'
   // Groq checks calls itself, and the model may well write a valid one next time.
   if (text.includes('tool_use_failed')) return 'outage'
-  if (status === undefined) return /invalid_(request|prompt)/.test(text) ? 'refused' : 'outage'
-  return status === 408 || status >= 500 ? 'outage' : 'refused'
+  return status === undefined && !/invalid_(request|prompt)/.test(text) ? 'outage' : 'refused'
 }
 
 /** Readable only where the provider's CORS headers expose it. */

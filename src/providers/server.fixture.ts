@@ -1,4 +1,4 @@
-import { text } from 'node:stream/consumers'
+import { json } from 'node:stream/consumers'
 import { onTestFinished } from 'vitest'
 import { listen } from '../../e2e/support/server'
 import { createModel } from './model'
@@ -32,7 +32,7 @@ export async function provider(id, answers, settings = {}) {
   const requests = []
   const server = await listen(async (request, response) => {
     if (request.method !== 'POST') return failing(200, settings.pages?.[request.url] ?? {})(response)
-    requests.push({ url: request.url, headers: request.headers, body: JSON.parse(await text(request)) })
+    requests.push({ url: request.url, headers: request.headers, body: await json(request) })
     const answer = answers[requests.length - 1] ?? answers.at(-1)
     if (typeof answer === 'function') return answer(response)
     response.writeHead(200, { 'Content-Type': 'text/event-stream' }).end(answer)

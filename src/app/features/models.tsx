@@ -2,6 +2,7 @@ import { lazy } from 'solid-js'
 import type { ModeName } from '../../modes/table'
 import type { ModelConfig } from '../../protocol/model'
 import { modelConfigs } from '../../protocol/model-settings'
+import { presetOf } from '../../protocol/presets'
 import { modeOverridesSetting } from '../../protocol/settings'
 import { loadLog } from '../../storage/chats'
 import { ContextMeter } from '../../ui/models/ContextMeter'
@@ -12,7 +13,6 @@ import { TurnCost } from '../../ui/models/TurnCost'
 import type { Feature } from '../feature'
 
 const costs = () => import('../model-costs')
-const windowOf = async (config: ModelConfig) => (await costs()).contextWindowOf(config)
 
 const models: Feature = ({ settings }, platform) => {
   platform.shared.set('complete', async (system: string, prompt: string, signal: AbortSignal) => {
@@ -25,6 +25,11 @@ const models: Feature = ({ settings }, platform) => {
     return reply.text
   })
 
+  async function windowOf(config: ModelConfig): Promise<number | undefined> {
+    if (presetOf(config.provider).local) platform.contacted(config.baseUrl, 'Model')
+    return (await costs()).contextWindowOf(config)
+  }
+
   const Usage = lazy(async () => {
     const { UsageSettings } = await import('../../ui/models/UsageSettings')
     return { default: () => <UsageSettings loadLog={(chat) => loadLog(platform.db, chat)} /> }
@@ -36,7 +41,9 @@ const models: Feature = ({ settings }, platform) => {
     composer: [ModelPicker, () => <ContextMeter windowOf={windowOf} />],
     receipt: [TurnCost],
     planActions: [
-      (props) => <PlanCost plan={props.state.plan} quote={async (...args) => (await costs()).quotePlan(...args)} />,
+      (props) => (
+        <PlanCost plan={props.state.plan} quote={async (...args) => (await costs()).quotePlan(...args)} />
+      ),
     ],
     settings: [{ id: 'usage', title: 'Usage and cost', order: 40, component: Usage }],
     commands: [

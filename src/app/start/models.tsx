@@ -14,7 +14,9 @@ const models: StartFeature = (platform) => {
     return { default: () => <ModelSettings services={modelServices(platform, useProjectIfOpen()?.id)} /> }
   })
 
-  const Hosts = lazy(async () => ({ default: (await import('../../ui/models/ContactedHosts')).ContactedHosts }))
+  const Hosts = lazy(async () => ({
+    default: (await import('../../ui/models/ContactedHosts')).ContactedHosts,
+  }))
 
   return {
     settings: [

@@ -12,8 +12,8 @@ export function ContactedHosts() {
   return (
     <Stack>
       <p>
-        Latch has no server and no telemetry. Apart from {location.host}, where it was loaded from, it has sent
-        requests to these hosts. Requests that a project's own code makes are not listed.
+        Latch has no server and no telemetry. Apart from {location.host}, where it was loaded from, it has
+        sent requests to these hosts. Requests that a project's own code makes are not listed.
       </p>
       <Show when={hosts().length > 0} fallback={<small>None so far.</small>}>
         <table class={styles.hosts}>
@@ -28,14 +28,18 @@ export function ContactedHosts() {
                 <tr>
                   <td>{origin}</td>
                   <td>{purpose}</td>
-                  <td>{new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}</td>
+                  <td>
+                    {new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}
+                  </td>
                 </tr>
               )}
             </For>
           </tbody>
         </table>
         <Row>
-          <Button onClick={() => void attempt(() => settings.set(contactedSetting, {}))}>Clear the list</Button>
+          <Button onClick={() => void attempt(() => settings.set(contactedSetting, {}))}>
+            Clear the list
+          </Button>
         </Row>
       </Show>
     </Stack>

@@ -54,9 +54,7 @@ export function ModelLimits(props: { draft: Draft; setDraft: SetStoreFunction<Dr
             )}
           </For>
         </div>
-        <small>
-          US dollars for a million tokens. Leave them empty for the list price.
-        </small>
+        <small>US dollars for a million tokens. Leave them empty for the list price.</small>
       </Stack>
     </details>
   )

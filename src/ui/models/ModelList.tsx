@@ -56,9 +56,7 @@ export function ModelList(props: { onEdit(model: SavedModel): void; onRemoved(mo
           )}
         </Index>
       </ul>
-      <small>
-        When the one in use keeps failing, the chat goes to each fallback in turn, from the top.
-      </small>
+      <small>When the one in use keeps failing, the chat goes to each fallback in turn, from the top.</small>
     </>
   )
 }

@@ -10,7 +10,11 @@ import { formatDollars, formatTokens } from './spending'
 
 export function PlanCost(props: {
   plan: Plan
-  quote(conversation: Conversation, plan: Plan, config: ModelConfig): Promise<{ tokens: number; cost?: number }>
+  quote(
+    conversation: Conversation,
+    plan: Plan,
+    config: ModelConfig,
+  ): Promise<{ tokens: number; cost?: number }>
 }) {
   const { settings } = useProject()
   const { conversation } = useChat()

@@ -54,7 +54,9 @@ export function UsageSettings(props: { loadLog(chat: string): Promise<LogEntry[]
             model its price under Models, Limits and price.
           </Notice>
         </Show>
-        <small>Costs come from list prices unless the provider reports them. Its bill has the last word.</small>
+        <small>
+          Costs come from list prices unless the provider reports them. Its bill has the last word.
+        </small>
       </Show>
     </Stack>
   )
