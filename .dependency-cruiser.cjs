@@ -15,6 +15,8 @@ const MAY_IMPORT = {
   agent: ['modes', 'fs', 'chat', 'tools', 'protocol'],
   turns: ['modes', 'fs', 'chat', 'storage', 'protocol'],
   ui: ['modes', 'fs', 'chat', 'protocol'],
+  tour: ['modes', 'chat', 'protocol'],
+  build: ['protocol'],
   templates: ['protocol'],
   cli: ['fs', 'protocol'],
 }

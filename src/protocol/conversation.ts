@@ -3,7 +3,6 @@ import type { Attachment, ChatInfo, EntryBody, LogEntry, UserMessage } from '../
 import type { ModelRequest } from '../chat/message'
 import type { ModeName } from '../modes/table'
 import type { Approval, ApprovalRequest, UserQuestion } from './agent'
-import type { ModelConfig } from './model'
 import type { UndoResult } from './workspace'
 
 export interface Chats {
@@ -34,7 +33,7 @@ export interface Conversation {
   /** Undefined between turns. */
   turn(): LiveTurn | undefined
   /** Resolves when the turn has ended. Does nothing during a turn. Rejects only if nothing was logged. */
-  send(message: OutgoingMessage, options?: { models?: ModelConfig[] }): Promise<void>
+  send(message: OutgoingMessage): Promise<void>
   stop(): void
   append(body: EntryBody): Promise<void>
   undo(turn: string, options?: { overwrite: boolean }): Promise<UndoResult>

@@ -14,6 +14,8 @@ export interface TurnContribution {
   attach?: (message: UserMessage, turn: TurnScope) => Promise<Attachment[]>
   /** The model to use in a mode, then the ones to fall back on. */
   models?: (mode: ModeName) => ModelConfig[]
+  /** Answers this one message in place of the user's models, as the tour's script does. */
+  standIn?: (message: Omit<UserMessage, 'type'>) => ModelConfig | undefined
 }
 
 export interface TurnService {

@@ -101,8 +101,10 @@ export function createConversation(
     return done
   }
 
-  async function runTurn(turn: RunningTurn, outgoing: OutgoingMessage, models: ModelConfig[]): Promise<void> {
+  async function runTurn(turn: RunningTurn, outgoing: OutgoingMessage): Promise<void> {
     checkWritable()
+    const [standIn] = environment.features().flatMap((feature) => feature.standIn?.(outgoing) ?? [])
+    const models = standIn ? [standIn] : modelsFor(environment, outgoing.mode)
     if (models.length === 0) throw new Error('Choose a model in Settings first.')
     const callsTools = models[0]!.callsTools !== false
     if (!callsTools && outgoing.mode !== 'ask') {
@@ -170,8 +172,7 @@ export function createConversation(
     append,
     stop: () => void running()?.end(),
 
-    send: (message, { models = modelsFor(environment, message.mode) } = {}) =>
-      occupy(message.mode, (turn) => runTurn(turn, message, models)),
+    send: (message) => occupy(message.mode, (turn) => runTurn(turn, message)),
 
     compact: () =>
       occupy('ask', async (turn) => {

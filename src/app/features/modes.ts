@@ -1,0 +1,10 @@
+import { lazy } from 'solid-js'
+import type { Feature } from '../feature'
+
+const component = lazy(async () => ({
+  default: (await import('../../ui/permissions/ModeSettings')).ModeSettings,
+}))
+
+const modes: Feature = () => ({ settings: [{ id: 'modes', title: 'Modes', order: 5, component }] })
+
+export default modes
