@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url'
 import registryUrl from 'registry-url'
 import { defineConfig } from 'vite'
 import { VitePWA } from 'vite-plugin-pwa'
@@ -40,6 +41,9 @@ export default defineConfig(({ isSsrBuild }) =>
         base: './',
         plugins: [solid(), guestPrograms(), devHeaders(), pwa],
         worker: { format: 'es', plugins: () => [guestPrograms()] },
+        resolve: {
+          alias: { 'node:zlib': fileURLToPath(new URL('src/runtime/shell/zlib.ts', import.meta.url)) },
+        },
         define: { __REGISTRY_URL__: JSON.stringify(registry.origin + registry.pathname) },
         build: {
           outDir: 'dist/app',
