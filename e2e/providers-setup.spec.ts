@@ -12,12 +12,14 @@ test('with no model, the chat guides to one, and the list of hosts follows', asy
   latch,
   form,
   model,
+  strictServer,
 }) => {
+  const ollama = await strictServer(relayTo(model.url))
   await page.goto('./')
   await latch.importZip(zipOf({ 'a.txt': 'a' }))
   await latch.button('Use a local server').click()
   await expect(form.field('Base URL')).toHaveValue('http://localhost:11434/v1')
-  await form.field('Base URL').fill(`${model.url}/chat/completions`)
+  await form.field('Base URL').fill(`${ollama.url}/chat/completions`)
   await form.field('Model').focus()
   await expect(form.dialog.locator('datalist option')).toHaveAttribute('value', 'scripted')
   await form.field('Model').fill('scripted')
@@ -28,7 +30,7 @@ test('with no model, the chat guides to one, and the list of hosts follows', asy
   await expect(latch.conversation).toContainText('Hello.')
   await form.open()
   await form.dialog.getByText('Contacted hosts').click()
-  await expect(form.dialog.locator('tbody td:first-child')).toHaveText([new URL(model.url).origin])
+  await expect(form.dialog.locator('tbody td:first-child')).toHaveText([new URL(ollama.url).origin])
 })
 
 test('Test connection tells each trouble apart, and gives its fix', async ({

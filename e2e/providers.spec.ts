@@ -11,7 +11,7 @@ for (const [provider, path, headers] of [
   [
     'Anthropic',
     '/v1/messages',
-    'x-api-key, content-type, anthropic-version, anthropic-dangerous-direct-browser-access',
+    'authorization, content-type, anthropic-version, anthropic-dangerous-direct-browser-access',
   ],
 ]) {
   test(`${provider}'s protocol runs parallel calls on aimock, behind a strict CORS list`, async ({

@@ -78,6 +78,7 @@ export const sendJson = (response, status, value) =>
 
 /** An answer that passes each request on to another loopback server, and leaves out that one's CORS headers. */
 export const relayTo = (url) => async (request, response) => {
+  if (!request.url.startsWith('/v1/')) return sendJson(response, 404, {})
   const { method, body } = request
   const reply = await fetch(new URL(request.url, url), { method, body: body && JSON.stringify(body) })
   response

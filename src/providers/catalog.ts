@@ -73,17 +73,18 @@ export async function loadedWindow(config: ModelConfig, signal: AbortSignal): Pr
 }
 
 async function getJson(url: string, config: ModelConfig, signal: AbortSignal): Promise<unknown> {
-  const response = await send(url, { headers: credentials(config), signal })
+  const response = await send(url, { headers: headersFor(config), signal })
   const body: unknown = await response.json().catch(() => undefined)
   if (response.ok) return body
   throw classify({ message: response.statusText, status: response.status, error: body })
 }
 
-function credentials({ provider, apiKey }: ModelConfig): Record<string, string> {
-  if (presetOf(provider).protocol !== 'messages') return apiKey ? { authorization: `Bearer ${apiKey}` } : {}
+function headersFor({ provider, apiKey }: ModelConfig): Record<string, string> {
   return {
-    'x-api-key': apiKey,
-    'anthropic-version': '2023-06-01',
-    'anthropic-dangerous-direct-browser-access': 'true',
+    ...(apiKey && { authorization: `Bearer ${apiKey}` }),
+    ...(presetOf(provider).protocol === 'messages' && {
+      'anthropic-version': '2026-10-21',
+      'anthropic-dangerous-direct-browser-access': 'true',
+    }),
   }
 }

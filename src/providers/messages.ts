@@ -29,14 +29,12 @@ export const adapter: Adapter = async (request, attempt) => {
     baseURL: config.baseUrl.replace(/\/v1\/?$/, ''),
     apiKey: config.apiKey || 'none',
   })
-  // Thinking allows no temperature.
-  const thinks =
-    attempt.sendsExtras && config.temperature === undefined && !BEFORE_ADAPTIVE_THINKING.test(config.name)
+  const thinks = attempt.sendsExtras && !BEFORE_ADAPTIVE_THINKING.test(config.name)
+  // There is no temperature: since version 2026-10-21 the API refuses one.
   const body = {
     model: config.name,
     stream: true,
     max_tokens: config.maxOutputTokens ?? DEFAULT_OUTPUT_TOKENS,
-    temperature: config.temperature,
     ...(thinks && { thinking: { type: 'adaptive', display: 'summarized' } as const }),
     ...(request.system && { system: [{ type: 'text' as const, text: request.system, ...BREAKPOINT }] }),
     tools: request.tools.map(({ name, description, parameters }) => ({

@@ -104,6 +104,18 @@ test('a web page in place of the API is named as such', async () => {
   await expect((await provider('custom', [page])).ask()).rejects.toThrow(/web page.*Base URL/)
 })
 
+test("a mode's parameters go under the names that each provider takes", async () => {
+  const sent = async (id) => {
+    const { ask, requests } = await provider(id, [failing(400, {})], { temperature: 0.2, maxOutputTokens: 50 })
+    await ask().catch(() => {})
+    return Object.fromEntries(Object.entries(requests[0].body).filter(([name]) => /^max_|temp/.test(name)))
+  }
+  expect(await sent('ollama')).toEqual({ temperature: 0.2, max_tokens: 50 })
+  expect(await sent('groq')).toEqual({ temperature: 0.2, max_completion_tokens: 50 })
+  expect(await sent('openai')).toEqual({ temperature: 0.2, max_output_tokens: 50 })
+  expect(await sent('anthropic')).toEqual({ max_tokens: 50 })
+})
+
 test('with no key, no Authorization header is sent', async () => {
   const { ask, requests } = await provider('custom', [chatText('Hi')], { apiKey: '' })
   await ask()

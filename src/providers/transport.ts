@@ -1,7 +1,7 @@
 import { Failure } from './failure'
 
 // The SDKs add headers about themselves, and a server with a strict allow list refuses the preflight for them.
-const SENT_HEADERS = /^(accept|authorization|content-type|x-api-key|anthropic-.*)$/
+const SENT_HEADERS = /^(accept|authorization|content-type|anthropic-.*)$/
 
 /** The only way out to a provider. It follows no redirect, since one could lead a key to another origin. */
 export async function send(url: RequestInfo | URL, init: RequestInit = {}): Promise<Response> {
