@@ -76,6 +76,18 @@ test.describe('with a model', () => {
     await expect(latch.conversation).toContainText('> this deep')
   })
 
+  test('a reply looks the same while it streams as when it is whole', async ({ latch, model }) => {
+    const text =
+      '# Title\n\n1. one `a`\n2. two\n   - inner\n\n| k | v |\n|-|-|\n| a | **b** |\n\n```\ncode\n```\n\nThe end.'
+    const shape = () => latch.conversation.locator('h3').evaluate((title) => title.parentElement.innerHTML)
+    model.says({ pieces: text.match(/[^]{1,3}/g), pauseMs: 20, hang: true })
+    await latch.send('why?')
+    await expect(latch.conversation).toContainText('The end.')
+    const streamed = await shape()
+    await latch.turn(() => latch.button('Stop').click())
+    expect(await shape()).toBe(streamed)
+  })
+
   test('Stop is there only during a turn, and keeps what has streamed', async ({ latch, model }) => {
     await expect(latch.button('Stop')).toBeHidden()
     model.says({ pieces: ['Half a ', '**thought**'], hang: true })

@@ -4,7 +4,7 @@ import { call, expect, test } from './support/latch'
 const FILES = { 'a.txt': 'one\n' }
 const PLAN = {
   title: 'Add two files',
-  summary: 'Because two are **better**.',
+  summary: 'Because `b.txt` is **missing**.',
   steps: [
     { title: 'Make b', detail: 'The first.', files: ['b.txt'] },
     { title: 'Make c', detail: 'The second.', files: ['c.txt'] },
@@ -55,6 +55,7 @@ test('a double click on Build this plan switches to Build and sends one message'
   await expect(latch.conversation.getByText('Build the plan “Add two files”')).toHaveCount(1)
   expect(model.requests).toHaveLength(4)
   await expect(latch.button('Build this plan')).toBeHidden()
+  await expect(card(page)).toContainText('Because b.txt is missing.')
 })
 
 test('the plan is sent as edited, and a dropped step’s file is no longer approved', async ({
@@ -82,6 +83,7 @@ test('the plan is sent as edited, and a dropped step’s file is no longer appro
   expect(lastUserText(model)).not.toContain('Make b')
   await expect(card(page).getByRole('img', { name: 'Done' })).toHaveCount(1)
   await expect(page.getByRole('group', { name: 'Progress' })).toContainText('1 of 2 done')
+  await expect(latch.button('Allow')).toBeInViewport()
 })
 
 test('a finished plan shows planned against actual, and its findings go back to Build', async ({

@@ -194,6 +194,7 @@ export function Composer(props: { takesFocus: boolean }) {
           </div>
           <Show when={chat.conversation.turn()}>
             <IconButton
+              class={styles.stop}
               icon={Square}
               variant="secondary"
               label="Stop"

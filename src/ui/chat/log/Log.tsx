@@ -37,8 +37,8 @@ export function Log() {
   function showEnd() {
     if (to() !== undefined) batch(() => [setFrom(lastPage()), setTo()])
     setFound()
-    // Writing it forces a layout, so it is left alone when it is right.
-    if (!isPinned()) scroller.scrollTop = 0
+    setPinned(true)
+    scroller.scrollTop = 0
   }
 
   function showRow(row: number) {
@@ -72,7 +72,9 @@ export function Log() {
     }),
   )
   createEffect(
-    on(chat.showRequest, (request) => (request?.row === undefined ? showEnd() : showRow(request.row))),
+    on(chat.showRequest, (request) => (request?.row === undefined ? showEnd() : showRow(request.row)), {
+      defer: true,
+    }),
   )
 
   return (
@@ -83,6 +85,7 @@ export function Log() {
         role="log"
         aria-label="Conversation"
         tabindex={0}
+        data-pinned={isPinned() && to() === undefined}
         onScroll={onScroll}
       >
         <div class={styles.rows}>

@@ -1,9 +1,9 @@
-import { createMemo, Show, type ParentProps } from 'solid-js'
+import { createMemo, type ParentProps } from 'solid-js'
 import { useProject } from '../../project-context'
 import type { Place } from './links'
 import styles from './Markdown.module.css'
 
-/** Opens the place in the editor. Where there is no such file, it is only its children. */
+/** Opens the place in the editor. While there is no such file it has no address, and so is plain text. */
 export function FileLink(props: ParentProps<Place>) {
   const project = useProject()
   const path = createMemo(() =>
@@ -13,13 +13,11 @@ export function FileLink(props: ParentProps<Place>) {
   )
   function open(event: MouseEvent) {
     event.preventDefault()
-    project.desk.openFile(path()!, props.line)
+    if (path()) project.desk.openFile(path()!, props.line)
   }
   return (
-    <Show when={path()} fallback={props.children}>
-      <a class={styles.file} href="#" onClick={open}>
-        {props.children}
-      </a>
-    </Show>
+    <a class={styles.file} href={path() && '#'} onClick={open}>
+      {props.children}
+    </a>
   )
 }

@@ -1,5 +1,5 @@
 import type { MarkedToken, Token, Tokens } from 'marked'
-import { createMemo, ErrorBoundary, For, Index, Show, untrack, type JSX } from 'solid-js'
+import { createMemo, ErrorBoundary, Index, Match, Switch, untrack, type JSX } from 'solid-js'
 import { Dynamic } from 'solid-js/web'
 import { createBlockLexer } from './blocks'
 import { CodeBlock } from './CodeBlock'
@@ -32,29 +32,64 @@ function Blocks(props: MarkdownProps) {
   const blocks = createMemo(() => lex(props.text))
   return (
     <Index each={blocks()}>
-      {(latest, index) => {
-        const block = createMemo(latest, undefined, {
-          equals: (a, b) => a.raw === b.raw && a.type === b.type,
-        })
-        const code = () => (block().type === 'code' ? (block() as Tokens.Code) : undefined)
-        return (
-          <Show when={code()} fallback={<>{rebuilt(block(), props.suggests)}</>}>
-            {(token) => (
-              <CodeBlock
-                code={token().text}
-                fence={fenceOf(token())}
-                isGrowing={props.isGrowing && index === blocks().length - 1}
-                suggests={props.suggests}
-              />
-            )}
-          </Show>
-        )
+      {(block, index) => (
+        <Block
+          token={block()}
+          isGrowing={props.isGrowing && index === blocks().length - 1}
+          suggests={props.suggests}
+        />
+      )}
+    </Index>
+  )
+}
+
+/** While a reply streams, only the part of a block that has changed is built again. */
+function Block(props: { token: Token; isGrowing?: boolean; suggests?: boolean }) {
+  const token = createMemo(() => props.token, undefined, SAME_SOURCE)
+  const scope = { suggests: props.suggests }
+  return (
+    <Switch fallback={<>{rebuilt(token(), scope)}</>}>
+      <Match when={token().type === 'code' && (token() as Tokens.Code)}>
+        {(code) => (
+          <CodeBlock code={code().text} fence={fenceOf(code())} isGrowing={props.isGrowing} {...scope} />
+        )}
+      </Match>
+      <Match when={token().type === 'list' && (token() as Tokens.List)}>
+        {(list) => <List list={list()} scope={scope} />}
+      </Match>
+      <Match when={token().type === 'table' && (token() as Tokens.Table)}>
+        {(table) => <Table table={table()} />}
+      </Match>
+    </Switch>
+  )
+}
+
+const SAME_SOURCE = { equals: (a: Token, b: Token) => a.raw === b.raw && a.type === b.type }
+
+const rebuilt = (token: Token, scope: Scope) => untrack(() => render(token, scope))
+
+/** Tokens that are lexed anew for each frame, of which few differ. */
+function Kept(props: { tokens: Token[]; scope: Scope }) {
+  return (
+    <Index each={props.tokens}>
+      {(latest) => {
+        const token = createMemo(latest, undefined, SAME_SOURCE)
+        return <>{rebuilt(token(), props.scope)}</>
       }}
     </Index>
   )
 }
 
-const rebuilt = (block: Token, suggests: boolean | undefined) => untrack(() => render(block, { suggests }))
+function List(props: { list: Tokens.List; scope: Scope }) {
+  return (
+    <Dynamic
+      component={props.list.ordered ? 'ol' : 'ul'}
+      start={props.list.ordered ? props.list.start : undefined}
+    >
+      <Kept tokens={props.list.items} scope={props.scope} />
+    </Dynamic>
+  )
+}
 
 const fenceOf = (token: Tokens.Code): string => token.lang?.split(/[\s:]/)[0] ?? ''
 
@@ -76,10 +111,10 @@ function render(anyToken: Token, scope: Scope): JSX.Element {
       return <Dynamic component={token.depth < 3 ? 'h3' : 'h4'}>{all(token.tokens)}</Dynamic>
     case 'blockquote':
       return <blockquote>{all(token.tokens)}</blockquote>
-    case 'list': {
-      const items = token.items.map((item) => <li>{all(item.tokens)}</li>)
-      return token.ordered ? <ol start={token.start}>{items}</ol> : <ul>{items}</ul>
-    }
+    case 'list':
+      return <List list={token} scope={scope} />
+    case 'list_item':
+      return <li>{all(token.tokens)}</li>
     case 'checkbox':
       return token.checked ? '☑ ' : '☐ '
     case 'table':
@@ -126,23 +161,23 @@ function link(href: string, shown: JSX.Element): JSX.Element {
 }
 
 function Table(props: { table: Tokens.Table }) {
-  const cells = (tag: 'th' | 'td', row: Tokens.TableCell[]) => (
-    <For each={row}>
+  const cells = (tag: 'th' | 'td', row: () => Tokens.TableCell[]) => (
+    <Index each={row()}>
       {(cell) => (
-        <Dynamic component={tag} style={{ 'text-align': cell.align ?? undefined }}>
-          <For each={cell.tokens}>{(token) => render(token, {})}</For>
+        <Dynamic component={tag} style={{ 'text-align': cell().align ?? undefined }}>
+          <Kept tokens={cell().tokens} scope={{}} />
         </Dynamic>
       )}
-    </For>
+    </Index>
   )
   return (
     <div class={styles.table} tabindex={0}>
       <table>
         <thead>
-          <tr>{cells('th', props.table.header)}</tr>
+          <tr>{cells('th', () => props.table.header)}</tr>
         </thead>
         <tbody>
-          <For each={props.table.rows}>{(row) => <tr>{cells('td', row)}</tr>}</For>
+          <Index each={props.table.rows}>{(row) => <tr>{cells('td', row)}</tr>}</Index>
         </tbody>
       </table>
     </div>
