@@ -1,0 +1,12 @@
+import { lazy } from 'solid-js'
+import type { Feature } from '../feature'
+
+const PackageSettings = lazy(() => import('../../ui/preview/PackageSettings'))
+
+const feature: Feature = () => ({
+  settings: [
+    { id: 'packages', title: 'Packages', order: 62, component: () => <PackageSettings usual={__REGISTRY_URL__} /> },
+  ],
+})
+
+export default feature

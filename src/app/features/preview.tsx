@@ -1,0 +1,18 @@
+import { lazy, onCleanup } from 'solid-js'
+import { PREVIEW_SERVICE } from '../../protocol/preview'
+import type { Feature } from '../feature'
+import { PREVIEW_VIEW, previewOf } from '../preview'
+
+const PreviewPanel = lazy(() => import('../../ui/preview/PreviewPanel'))
+
+const feature: Feature = (project, platform) => {
+  const preview = previewOf(project, platform)
+  onCleanup(preview.dispose)
+  return {
+    dock: [{ id: PREVIEW_VIEW, title: 'Preview', order: 20, component: () => <PreviewPanel preview={preview} /> }],
+    commands: [{ title: 'Show the preview', run: () => project.desk.reveal(PREVIEW_VIEW) }],
+    services: { [PREVIEW_SERVICE]: { open: async (turn) => preview.serve(turn) } },
+  }
+}
+
+export default feature

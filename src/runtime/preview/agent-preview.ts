@@ -1,0 +1,79 @@
+import { clipMiddle } from '../../fs/text'
+import type { ConsoleEntry, PageAction } from '../../protocol/preview'
+import { untilAborted } from '../../protocol/rpc'
+import { PreviewSession, type SessionOptions } from './session'
+
+const MAX_CONSOLE_LENGTH = 6000
+
+export function describeConsole(entries: readonly ConsoleEntry[]): string {
+  const lines = entries.map(({ level, text, count }) => `[${level}] ${text}${count > 1 ? ` (×${count})` : ''}`)
+  return clipMiddle(lines.join('\n'), MAX_CONSOLE_LENGTH)
+}
+
+/** A page of the agent's own, for one turn. It has its own storage, and is laid out but not seen. */
+export class AgentPreview {
+  private readonly stage = document.createElement('div')
+  private readonly session: PreviewSession
+  private reported = new Set<ConsoleEntry>()
+  private onStuck = () => {}
+
+  constructor(options: Pick<SessionOptions, 'site' | 'hosts' | 'folder'>) {
+    // Off screen, or with `display: none`, the browser would give it no animation frames.
+    this.stage.style.cssText =
+      'position:fixed;top:0;left:0;width:1024px;height:768px;opacity:0;pointer-events:none;z-index:-1'
+    this.stage.inert = true
+    document.body.append(this.stage)
+    this.session = new PreviewSession({
+      ...options,
+      parent: this.stage,
+      unattended: true,
+      onChange: ({ status }) => status === 'stuck' && this.onStuck(),
+    })
+  }
+
+  get entries(): readonly ConsoleEntry[] {
+    return this.session.state.entries
+  }
+
+  /** Acts on the page as its files now are, and says what it then shows. */
+  async drive(action: PageAction, address: string | undefined, signal: AbortSignal): Promise<string> {
+    const stuck = new Promise<void>((resolve) => (this.onStuck = resolve))
+    const text = await Promise.race([this.act(action, address), stuck, untilAborted(signal)])
+    if (text !== undefined) return text
+    this.session.stop()
+    signal.throwIfAborted()
+    throw new Error('The page stopped answering, and was closed. Look for an endless loop or a very slow computation.')
+  }
+
+  close(): void {
+    this.session.stop()
+    this.stage.remove()
+  }
+
+  private async act(action: PageAction, address: string | undefined): Promise<string> {
+    const { session } = this
+    if (address !== undefined) await session.go(address)
+    else await (session.state.status === 'stopped' ? session.load() : session.refresh())
+    if (action.action !== 'snapshot') await (await this.settled()).act(action)
+
+    const snapshot = await (await this.settled()).snapshot()
+    const news = this.entries.filter((entry) => !this.reported.has(entry))
+    this.reported = new Set(this.entries)
+    const logged = news.length > 0 ? `Console:\n${describeConsole(news)}` : 'Nothing new in the console.'
+    return `Page ${session.state.address}\n${snapshot}\n\n${logged}`
+  }
+
+  private async settled() {
+    const { session } = this
+    for (;;) {
+      const page = await session.page()
+      if (session.state.status === 'empty') throw new Error('The project has no HTML file to preview.')
+      if (!page || this.entries.some(({ level }) => level === 'build')) {
+        throw new Error(`The page is not running:\n${describeConsole(this.entries)}`)
+      }
+      // It is cut short when the page goes on to another, which is then the one to wait for.
+      await page.settle().catch(() => {})
+      if (page === (await session.page())) return page
+    }
+  }
+}

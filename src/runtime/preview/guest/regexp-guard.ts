@@ -1,0 +1,35 @@
+import { backtracksTooMuch, riskyPattern, type Pattern } from './backtracking'
+
+/** No pattern can take long over less. */
+const SHORT_INPUT = 20
+
+/**
+ * A match cannot be interrupted, so a pattern that might explode is first tried on a matcher that counts
+ * its steps. Every string method goes through `exec`.
+ */
+export function guardRegExps(): void {
+  const { exec } = RegExp.prototype
+  const patterns = new Map<string, Pattern | undefined>()
+  let isChecking = false
+
+  function isRunaway(regExp: RegExp, input: string): boolean {
+    const key = String(regExp)
+    if (!patterns.has(key)) patterns.set(key, riskyPattern(regExp))
+    const pattern = patterns.get(key)
+    return pattern !== undefined && backtracksTooMuch(pattern, input, regExp.global || regExp.sticky ? regExp.lastIndex : 0)
+  }
+
+  RegExp.prototype.exec = function (input) {
+    if (!isChecking && typeof input === 'string' && input.length > SHORT_INPUT) {
+      isChecking = true
+      try {
+        if (isRunaway(this, input)) {
+          throw new RangeError(`The preview stopped ${String(this)}, which backtracks catastrophically on this input.`)
+        }
+      } finally {
+        isChecking = false
+      }
+    }
+    return exec.call(this, input)
+  }
+}

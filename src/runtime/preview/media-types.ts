@@ -1,0 +1,3 @@
+import { lookup } from 'mrmime'
+
+export const mediaTypeOf = (path: string): string => lookup(path) ?? 'application/octet-stream'

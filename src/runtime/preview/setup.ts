@@ -1,0 +1,108 @@
+import satisfies from 'semver/functions/satisfies'
+import { basename, dirname, joinPath } from '../../fs/path'
+import { relativeTo } from '../compile/module-files'
+import { Resolver } from '../compile/resolver'
+import { SHIPPED } from './shipped'
+import type { SiteFiles } from './site-files'
+import { needsWebContainer, readViteConfig, type ViteConfig } from './vite-config'
+
+export type BuildMode = 'development' | 'production'
+
+/** How one site is compiled. Paths are the project's. */
+export interface Setup {
+  files: SiteFiles
+  mode: BuildMode
+  /** The folder that `/` stands for. */
+  root: string
+  publicDir: string
+  outDir: string
+  base: string
+  jsx: { kind: 'solid' } | { kind: 'automatic'; source: string }
+  /** `import.meta.env`. */
+  env: Record<string, string | boolean>
+  warnings: string[]
+  resolve: Resolver['resolve']
+}
+
+const parsedConfigs = new Map<string, Promise<ViteConfig>>()
+
+export async function setUp(files: SiteFiles, folder: string, mode: BuildMode, base?: string): Promise<Setup> {
+  const named = (pattern: RegExp) =>
+    files.tree.children(folder).flatMap(([name]) => (pattern.test(name) ? [joinPath(folder, name)] : []))
+  const [postcss] = named(/^(postcss\.config\.\w+|\.postcssrc(\.\w+)?)$/)
+  if (postcss) throw needsWebContainer(`${postcss} sets up PostCSS`)
+  const [configPath] = named(/^vite\.config\.m?[jt]s$/)
+  const config = configPath ? await configAt(files, configPath) : { aliases: [], ignored: [] }
+
+  const resolver = new Resolver(files.modules, 'browser', ['module', mode])
+  const manifest = resolver.packageAt(folder)?.manifest
+  const listed: Record<string, string> = { ...manifest?.devDependencies, ...manifest?.dependencies }
+  const root = relativeTo(folder, config.root ?? '')
+  const source = resolver.compilerOptions(root).jsxImportSource ?? (listed['solid-js'] ? 'solid-js' : 'react')
+  const isSolid = config.framework ? config.framework === 'solid' : source === 'solid-js'
+  const siteBase = mode === 'production' ? (base ?? config.base ?? '/').replace(/([^/])$/, '$1/') || './' : '/'
+  return {
+    files,
+    mode,
+    root,
+    publicDir: relativeTo(root, config.publicDir ?? 'public'),
+    outDir: relativeTo(root, config.outDir ?? 'dist'),
+    base: siteBase,
+    jsx: isSolid ? { kind: 'solid' } : { kind: 'automatic', source },
+    env: {
+      ...(await variablesIn(files, root, mode)),
+      MODE: mode,
+      DEV: mode === 'development',
+      PROD: mode === 'production',
+      SSR: false,
+      BASE_URL: siteBase,
+    },
+    warnings: [
+      ...config.ignored.map((option) => `The embedded engine ignores the option ${option} in ${configPath}.`),
+      ...versionWarnings(files, listed),
+    ],
+    resolve(specifier, importer, kind) {
+      const [find, to] = config.aliases.find(([it]) => `${specifier}/`.startsWith(it.replace(/\/?$/, '/'))) ?? []
+      const aliased = find ? to + specifier.slice(find.replace(/\/$/, '').length) : specifier
+      const start = aliased.startsWith('/') ? root : find && aliased.startsWith('.') ? folder : undefined
+      return resolver.resolve(start === undefined ? aliased : `/${relativeTo(start, `./${aliased}`)}`, importer, kind)
+    },
+  }
+}
+
+/** Where a site lies when nobody has said: beside a Vite config, or else beside its front page. */
+export function likelyFolder(files: SiteFiles, frontPage: string): string {
+  const isVite = (folder: string) => files.tree.children(folder).some(([name]) => name.startsWith('vite.config.'))
+  const folder = dirname(frontPage)
+  return !isVite(folder) && basename(folder) === 'src' && isVite(dirname(folder)) ? dirname(folder) : folder
+}
+
+async function configAt(files: SiteFiles, path: string): Promise<ViteConfig> {
+  const [key, source] = [path + files.hash(path), await files.text(path)]
+  if (!parsedConfigs.has(key)) parsedConfigs.set(key, readViteConfig(path, source))
+  return parsedConfigs.get(key)!
+}
+
+const VARIABLE = /^[ \t]*(?:export[ \t]+)?(VITE_\w+)[ \t]*=[ \t]*(?:"([^"]*)"|'([^']*)'|([^#\r\n]*))/gm
+
+/** Only `VITE_` variables reach a page. A grant that hides secret files has none of these. */
+async function variablesIn(files: SiteFiles, root: string, mode: BuildMode): Promise<Record<string, string>> {
+  const paths = ['.env', '.env.local', `.env.${mode}`, `.env.${mode}.local`].map((name) => joinPath(root, name))
+  const texts = await Promise.all(paths.filter((path) => files.has(path)).map((path) => files.text(path)))
+  return Object.fromEntries(
+    Array.from(texts.join('\n').matchAll(VARIABLE), ([, name, double, single, bare]) => [
+      name,
+      double?.replaceAll('\\n', '\n') ?? single ?? bare!.trim(),
+    ]),
+  )
+}
+
+function versionWarnings(files: SiteFiles, listed: Record<string, string>): string[] {
+  return Object.entries(listed).flatMap(([name, range]) => {
+    const path = `node_modules/${name}/package.json`
+    if (!SHIPPED.has(path) || !files.has(path) || files.hash(path) !== path) return []
+    const { version } = JSON.parse(files.modules.text(path)!) as { version: string }
+    if (satisfies(version, range)) return []
+    return [`package.json asks for ${name}@${range}. Until npm install is run, Latch's own ${version} stands in.`]
+  })
+}

@@ -1,0 +1,13 @@
+import { transform } from '@babel/standalone'
+import solidPreset from 'babel-preset-solid'
+
+/** Compiles the JSX away. Types stay for esbuild, and every statement stays on its line. */
+export function compileSolid(source: string, path: string): string {
+  return transform(source, {
+    filename: path,
+    presets: [solidPreset],
+    parserOpts: { plugins: path.endsWith('.tsx') ? ['jsx', 'typescript'] : ['jsx'] },
+    retainLines: true,
+    highlightCode: false,
+  }).code!
+}
