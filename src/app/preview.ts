@@ -1,12 +1,13 @@
 import { createEffect, createRoot, createSignal, on } from 'solid-js'
 import { PROJECT_ROOT, type RunProgram } from '../protocol/engine'
 import type { Access } from '../protocol/files'
-import type { PreviewApi, PreviewControls, PreviewService, PreviewState, SiteApi } from '../protocol/preview'
+import type { PreviewApi, PreviewService, PreviewState, SiteApi } from '../protocol/preview'
 import { link, untilAborted, type Remote } from '../protocol/rpc'
 import { allowedHostsSetting } from '../protocol/sandbox'
 import { DisposableThread } from '../protocol/thread'
 import type { AgentPreview } from '../runtime/preview/agent-preview'
 import type { PreviewSession } from '../runtime/preview/session'
+import type { PreviewControls } from '../ui/preview/controls'
 import type { OpenProject } from '../ui/project-context'
 import type { Platform, TurnScope } from './feature'
 
@@ -28,7 +29,9 @@ export function previewOf(project: OpenProject, platform: Platform): Preview {
 }
 
 const previewThread = () =>
-  new DisposableThread<PreviewApi>(() => new Worker(new URL('../../workers/preview.ts', import.meta.url), { type: 'module' }))
+  new DisposableThread<PreviewApi>(
+    () => new Worker(new URL('../../workers/preview.ts', import.meta.url), { type: 'module' }),
+  )
 
 function createPreview(project: OpenProject): Preview {
   const thread = previewThread()
@@ -45,13 +48,22 @@ function createPreview(project: OpenProject): Preview {
     setState({ status: 'loading', address: '/', entries: [] })
     const started = Promise.all([siteOf(project.access), import('../runtime/preview/session')]).then(
       ([site, { PreviewSession }]) => {
-        const session = new PreviewSession({ site: site.api, parent, folder, unattended: false, hosts, onChange: setState })
+        const session = new PreviewSession({
+          site: site.api,
+          parent,
+          folder,
+          unattended: false,
+          hosts,
+          onChange: setState,
+        })
         shown = session
         usedSecrets = site.api.usedSecrets
         void session.load()
         return createRoot((dispose) => {
           createEffect(on(project.revision, () => void session.refresh().catch(() => {}), { defer: true }))
-          createEffect(on(hosts, (now, before) => before && String(now) !== String(before) && void session.restart()))
+          createEffect(
+            on(hosts, (now, before) => before && String(now) !== String(before) && void session.restart()),
+          )
           return () => {
             dispose()
             session.stop()
@@ -71,14 +83,18 @@ function createPreview(project: OpenProject): Preview {
     const root = where.replace(/^\//, '')
     const compiled = await site.api.compile('/', root).finally(() => site.close())
     if (compiled.kind !== 'page') {
-      const errors = compiled.kind === 'failed' ? compiled.errors : [`There is no HTML file in ${root || 'the project'}.`]
+      const errors =
+        compiled.kind === 'failed' ? compiled.errors : [`There is no HTML file in ${root || 'the project'}.`]
       onOutput('stderr', `${errors.join('\n')}\n`)
       return 1
     }
     folder = root
     void shown?.start(folder)
     project.desk.reveal(PREVIEW_VIEW)
-    onOutput('stdout', 'The page is in the Preview tab, and refreshes on save. The embedded engine opens no port.\n')
+    onOutput(
+      'stdout',
+      'The page is in the Preview tab, and refreshes on save. The embedded engine opens no port.\n',
+    )
     return 0
   }
 
@@ -102,7 +118,9 @@ function createPreview(project: OpenProject): Preview {
       }
       // On a thread of its own, so that stopping it leaves the preview running.
       const builder = previewThread()
-      return builder.run((api) => api.build(invocation, access, onOutput), signal).finally(() => builder.dispose())
+      return builder
+        .run((api) => api.build(invocation, access, onOutput), signal)
+        .finally(() => builder.dispose())
     },
     serve(turn) {
       let own: Promise<AgentPreview> | undefined
@@ -118,12 +136,13 @@ function createPreview(project: OpenProject): Preview {
         async readConsole() {
           const { describeConsole } = await runtime()
           if (own) return describeConsole((await own).entries) || 'The console is empty.'
-          if (serverUrl()) return "The preview shows a WebContainer server, whose page's console cannot be read."
+          if (serverUrl())
+            return "The preview shows a WebContainer server, whose page's console cannot be read."
           if (!shown) return 'The preview is not running. The user starts it by opening the Preview tab.'
           if (!turn.seesSecrets && (await usedSecrets())) {
             return "The user's preview was built with a secret file such as .env, so its console is withheld. Ask them to paste the error."
           }
-          
+
           return describeConsole(state().entries) || 'The console is empty.'
         },
       } satisfies Remote<PreviewService>

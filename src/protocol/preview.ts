@@ -19,20 +19,6 @@ export interface PreviewState {
   entries: readonly ConsoleEntry[]
 }
 
-/** The preview, as its tab sees it. Every getter is reactive. */
-export interface PreviewControls {
-  state(): PreviewState
-  /** A WebContainer dev server, which takes the place of the embedded preview while it runs. */
-  serverUrl(): string | undefined
-  /** Runs the project inside `parent`, and again on every save, until the result is called. */
-  show(parent: HTMLElement): () => void
-  go(address: string): void
-  back(): void
-  reload(): void
-  stop(): void
-  clearConsole(): void
-}
-
 export type PageAction =
   | { action: 'snapshot' }
   | { action: 'click'; target: string }
@@ -61,9 +47,7 @@ export interface Page {
 }
 
 export type Compiled =
-  | { kind: 'page'; page: Page; warnings: string[] }
-  | { kind: 'failed'; errors: string[] }
-  | { kind: 'empty' }
+  { kind: 'page'; page: Page; warnings: string[] } | { kind: 'failed'; errors: string[] } | { kind: 'empty' }
 
 /** A project's pages as one grant shows them. Addresses start with a slash. */
 export interface SiteApi {

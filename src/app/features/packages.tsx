@@ -5,7 +5,12 @@ const PackageSettings = lazy(() => import('../../ui/preview/PackageSettings'))
 
 const feature: Feature = () => ({
   settings: [
-    { id: 'packages', title: 'Packages', order: 62, component: () => <PackageSettings usual={__REGISTRY_URL__} /> },
+    {
+      id: 'packages',
+      title: 'Packages',
+      order: 62,
+      component: () => <PackageSettings usual={__REGISTRY_URL__} />,
+    },
   ],
 })
 

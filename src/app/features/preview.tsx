@@ -9,7 +9,9 @@ const feature: Feature = (project, platform) => {
   const preview = previewOf(project, platform)
   onCleanup(preview.dispose)
   return {
-    dock: [{ id: PREVIEW_VIEW, title: 'Preview', order: 20, component: () => <PreviewPanel preview={preview} /> }],
+    dock: [
+      { id: PREVIEW_VIEW, title: 'Preview', order: 20, component: () => <PreviewPanel preview={preview} /> },
+    ],
     commands: [{ title: 'Show the preview', run: () => project.desk.reveal(PREVIEW_VIEW) }],
     services: { [PREVIEW_SERVICE]: { open: async (turn) => preview.serve(turn) } },
   }

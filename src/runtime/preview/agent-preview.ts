@@ -6,7 +6,9 @@ import { PreviewSession, type SessionOptions } from './session'
 const MAX_CONSOLE_LENGTH = 6000
 
 export function describeConsole(entries: readonly ConsoleEntry[]): string {
-  const lines = entries.map(({ level, text, count }) => `[${level}] ${text}${count > 1 ? ` (×${count})` : ''}`)
+  const lines = entries.map(
+    ({ level, text, count }) => `[${level}] ${text}${count > 1 ? ` (×${count})` : ''}`,
+  )
   return clipMiddle(lines.join('\n'), MAX_CONSOLE_LENGTH)
 }
 
@@ -42,7 +44,9 @@ export class AgentPreview {
     if (text !== undefined) return text
     this.session.stop()
     signal.throwIfAborted()
-    throw new Error('The page stopped answering, and was closed. Look for an endless loop or a very slow computation.')
+    throw new Error(
+      'The page stopped answering, and was closed. Look for an endless loop or a very slow computation.',
+    )
   }
 
   close(): void {

@@ -20,7 +20,10 @@ export class Bundler {
     if (this.kept?.key !== key) {
       await this.dispose()
       const esbuild = await loadEsbuild()
-      this.kept = { key, context: await esbuild.context({ ...options, plugins: [projectPlugin(() => this.job)] }) }
+      this.kept = {
+        key,
+        context: await esbuild.context({ ...options, plugins: [projectPlugin(() => this.job)] }),
+      }
     }
     const { outputFiles = [] }: BuildResult = await this.kept.context.rebuild()
     return new Map(outputFiles.map(({ path, text }) => [path.slice(1), text]))

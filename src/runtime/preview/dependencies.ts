@@ -22,14 +22,20 @@ export const dependencyStandIn = (path: string): string =>
   `module.exports = __latchDependencies[${JSON.stringify(path)}]()`
 
 /** A script that provides these modules. It is made again only for a new import or a new install. */
-export async function bundleDependencies(setup: Setup, assets: Assets, paths: string[]): Promise<Dependencies> {
+export async function bundleDependencies(
+  setup: Setup,
+  assets: Assets,
+  paths: string[],
+): Promise<Dependencies> {
   const key = JSON.stringify([setup.files.packagesVersion, setup.root, setup.jsx, setup.env])
   const known = bundles.get(key)
   if (known && paths.every((path) => known.paths.has(path))) return known
 
   // With what other pages use, or going between two pages would bundle again each time.
   const all = new Set([...(known?.paths ?? []), ...paths])
-  const loaders = [...all].map((path) => `${JSON.stringify(path)}: () => require(${JSON.stringify(`file:/${path}`)})`)
+  const loaders = [...all].map(
+    (path) => `${JSON.stringify(path)}: () => require(${JSON.stringify(`file:/${path}`)})`,
+  )
   const verbatim: string[] = []
   const assetPaths: string[] = []
   const bundler = new Bundler()

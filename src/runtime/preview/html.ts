@@ -90,7 +90,10 @@ export async function compileHtml(
     if (tagName === 'script') await visitScript(element)
     else if (sheet) sheets.push({ element, name: `sheet${sheets.length}`, file: sheet })
     else if (inline) html.overwrite(...inline, source.slice(...inline).replace(CSS_URL, url))
-    else if (setup.mode === 'development' && /^content-security-policy$/i.test(attribute(element, 'http-equiv') ?? '')) {
+    else if (
+      setup.mode === 'development' &&
+      /^content-security-policy$/i.test(attribute(element, 'http-equiv') ?? '')
+    ) {
       // It was written for the site's own URLs, and the preview's policy is stricter about the network.
       setAttribute(element, 'http-equiv', undefined)
     } else {
@@ -98,7 +101,11 @@ export async function compileHtml(
         if (name === 'style') setAttribute(element, name, value.replace(CSS_URL, url))
         else if (name.startsWith('on')) setAttribute(element, name, script(value))
         else if (URL_ATTRIBUTES[tagName]?.includes(name)) {
-          setAttribute(element, name, name === 'srcset' ? value.replace(/(?<=^\s*|,\s*)[^\s,]+/g, url) : url(value))
+          setAttribute(
+            element,
+            name,
+            name === 'srcset' ? value.replace(/(?<=^\s*|,\s*)[^\s,]+/g, url) : url(value),
+          )
         }
       }
     }
@@ -120,7 +127,10 @@ export async function compileHtml(
   const styles = [...before.styles, ...(style ? [assets.made(path, 'css', style)] : [])]
   html.appendLeft(headEnd ?? firstModule, styles.map((it) => `<link rel="stylesheet" href="${it}">`).join(''))
   html.appendLeft(firstModule, before.scripts.map((it) => `<script src="${it}"></script>`).join(''))
-  html.appendLeft(firstModule, `<script type="module" src="${assets.made(path, 'js', outputs.get('main.js')!)}"></script>`)
+  html.appendLeft(
+    firstModule,
+    `<script type="module" src="${assets.made(path, 'js', outputs.get('main.js')!)}"></script>`,
+  )
   return html.toString()
 }
 

@@ -39,6 +39,12 @@ export function appendEntry(entries: ConsoleEntry[], entry: ConsoleEntry): void 
   if (last?.text === entry.text && last.level === entry.level) {
     entries[entries.length - 1] = { ...last, count: last.count + entry.count }
   } else if (entries.push(entry) > MAX_ENTRIES) {
-    entries.splice(Math.max(0, entries.findIndex(({ level }) => level === 'log')), 1)
+    entries.splice(
+      Math.max(
+        0,
+        entries.findIndex(({ level }) => level === 'log'),
+      ),
+      1,
+    )
   }
 }

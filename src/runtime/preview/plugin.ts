@@ -57,7 +57,9 @@ export function projectPlugin(job: () => Job): Plugin {
 function resolve({ setup, assets, virtual, imports = {} }: Job, args: OnResolveArgs): OnResolveResult {
   const importer = args.importer.slice(1)
   const written = Object.hasOwn(imports, args.path) ? imports[args.path]! : args.path
-  const isGenerated = args.kind === 'entry-point' || (written.startsWith('file:/') && (virtual.has(importer) || written !== args.path))
+  const isGenerated =
+    args.kind === 'entry-point' ||
+    (written.startsWith('file:/') && (virtual.has(importer) || written !== args.path))
   if (isGenerated) return { path: written.replace(/^file:/, '') }
   if (args.kind === 'url-token') return { path: assetUrl(setup, assets, written, importer), external: true }
   if (/^(https?:|data:|\/\/)/.test(written)) return { path: written, external: true }
@@ -71,7 +73,8 @@ function resolve({ setup, assets, virtual, imports = {} }: Job, args: OnResolveA
     (specifier.startsWith('/') ? fileAt(setup, specifier) : undefined)
   if (path) return { path: `/${path}`, suffix }
   // As in Vite, a package that only mentions one of Node's modules still loads.
-  if (path === false || (isInNodeModules(importer) && NODE_MODULE.test(specifier))) return { path: `/${EMPTY}` }
+  if (path === false || (isInNodeModules(importer) && NODE_MODULE.test(specifier)))
+    return { path: `/${EMPTY}` }
   throw new Error(whyMissing(setup, specifier, importer))
 }
 
@@ -83,7 +86,9 @@ const NODE_MODULE =
 function whyMissing({ files }: Setup, specifier: string, importer: string): string {
   if (NODE_MODULE.test(specifier)) return `"${specifier}" is part of Node, and a page cannot use it.`
   const name = /^(@[\w-][^/]*\/)?[\w-][^/]*/.exec(specifier)?.[0]
-  const isInstalled = ancestors(dirname(importer)).some((it) => files.tree.stat(`${it && `${it}/`}node_modules/${name}`))
+  const isInstalled = ancestors(dirname(importer)).some((it) =>
+    files.tree.stat(`${it && `${it}/`}node_modules/${name}`),
+  )
   if (!name || isExternal(specifier) || isInstalled) return `Cannot find "${specifier}".`
   return `The package ${name} is not installed. Run: npm install ${name}`
 }

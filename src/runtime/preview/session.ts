@@ -26,7 +26,9 @@ const entriesSchema = z.array(
 )
 const storeSchema = z.tuple([
   z.enum(['localStorage', 'sessionStorage', 'cookies']),
-  z.array(z.tuple([z.string(), z.string()])).check(z.refine((items) => items.flat().join('').length <= MAX_STORED_LENGTH)),
+  z
+    .array(z.tuple([z.string(), z.string()]))
+    .check(z.refine((items) => items.flat().join('').length <= MAX_STORED_LENGTH)),
 ])
 
 /** One running preview. Each page load gets a new frame, which replaces the last once it has drawn. */
@@ -51,7 +53,7 @@ export class PreviewSession {
 
   /** The running page, once every load that has begun is over. */
   async page(): Promise<Remote<GuestApi> | undefined> {
-    for (let seen; seen !== this.loading; ) await (seen = this.loading)
+    for (let seen; seen !== this.loading;) await (seen = this.loading)
     await this.logging
     return this.current?.api
   }
@@ -108,8 +110,14 @@ export class PreviewSession {
     // Sandbox frames share a process, so one that is stuck would hold up the next.
     if (this.current && this.isStuck) this.closeFrames()
     const opening = this.openFrame()
-    const discard = () => opening.then((frame) => this.closeFrame(frame), () => {})
-    const compiled = await site.compile(address, this.folder).catch((error: unknown) => ({ kind: 'failed' as const, errors: [messageOf(error)] }))
+    const discard = () =>
+      opening.then(
+        (frame) => this.closeFrame(frame),
+        () => {},
+      )
+    const compiled = await site
+      .compile(address, this.folder)
+      .catch((error: unknown) => ({ kind: 'failed' as const, errors: [messageOf(error)] }))
     if (compiled.kind !== 'page') {
       void discard()
       if (!isLatest()) return
@@ -147,9 +155,18 @@ export class PreviewSession {
         this.stored[name] = items
       }),
     }
-    const opening = openSandbox<GuestApi>({ program, hosts: hosts(), offer, show: { parent, title: 'Preview page' } })
+    const opening = openSandbox<GuestApi>({
+      program,
+      hosts: hosts(),
+      offer,
+      show: { parent, title: 'Preview page' },
+    })
     // It lies over the page that it will replace, unseen until it has loaded.
-    Object.assign((parent.lastElementChild as HTMLElement).style, { position: 'absolute', inset: '0', opacity: '0' })
+    Object.assign((parent.lastElementChild as HTMLElement).style, {
+      position: 'absolute',
+      inset: '0',
+      opacity: '0',
+    })
     const frame = await opening
     this.frames.add(frame)
     // A script cannot be kept from setting `location`. The fence blocks the request, and tells where it was to.
@@ -158,7 +175,13 @@ export class PreviewSession {
       ifCurrent(({ blockedURI }: SecurityPolicyViolationEvent) => {
         if (URL.parse(blockedURI)?.origin === location.origin) return this.jump(blockedURI)
         this.stop()
-        this.log([{ level: 'uncaught', text: `The page tried to leave for ${blockedURI}, and was stopped.`, count: 1 }])
+        this.log([
+          {
+            level: 'uncaught',
+            text: `The page tried to leave for ${blockedURI}, and was stopped.`,
+            count: 1,
+          },
+        ])
       }),
     )
     return frame
@@ -199,7 +222,10 @@ export class PreviewSession {
     const { loads } = this
     const located = added.map(async (entry) => {
       const text = entry.text.slice(0, MAX_ENTRY_LENGTH)
-      return { ...entry, text: text.includes('(page):') ? await this.options.site.locate(text).catch(() => text) : text }
+      return {
+        ...entry,
+        text: text.includes('(page):') ? await this.options.site.locate(text).catch(() => text) : text,
+      }
     })
     this.logging = this.logging.then(async () => {
       const ready = await Promise.all(located)

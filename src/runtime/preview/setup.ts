@@ -26,7 +26,12 @@ export interface Setup {
 
 const parsedConfigs = new Map<string, Promise<ViteConfig>>()
 
-export async function setUp(files: SiteFiles, folder: string, mode: BuildMode, base?: string): Promise<Setup> {
+export async function setUp(
+  files: SiteFiles,
+  folder: string,
+  mode: BuildMode,
+  base?: string,
+): Promise<Setup> {
   const named = (pattern: RegExp) =>
     files.tree.children(folder).flatMap(([name]) => (pattern.test(name) ? [joinPath(folder, name)] : []))
   const [postcss] = named(/^(postcss\.config\.\w+|\.postcssrc(\.\w+)?)$/)
@@ -40,7 +45,8 @@ export async function setUp(files: SiteFiles, folder: string, mode: BuildMode, b
   const root = relativeTo(folder, config.root ?? '')
   const source = resolver.compilerOptions(root).jsxImportSource ?? (listed['solid-js'] ? 'solid-js' : 'react')
   const isSolid = config.framework ? config.framework === 'solid' : source === 'solid-js'
-  const siteBase = mode === 'production' ? (base ?? config.base ?? '/').replace(/([^/])$/, '$1/') || './' : '/'
+  const siteBase =
+    mode === 'production' ? (base ?? config.base ?? '/').replace(/([^/])$/, '$1/') || './' : '/'
   return {
     files,
     mode,
@@ -62,17 +68,23 @@ export async function setUp(files: SiteFiles, folder: string, mode: BuildMode, b
       ...versionWarnings(files, listed),
     ],
     resolve(specifier, importer, kind) {
-      const [find, to] = config.aliases.find(([it]) => `${specifier}/`.startsWith(it.replace(/\/?$/, '/'))) ?? []
+      const [find, to] =
+        config.aliases.find(([it]) => `${specifier}/`.startsWith(it.replace(/\/?$/, '/'))) ?? []
       const aliased = find ? to + specifier.slice(find.replace(/\/$/, '').length) : specifier
       const start = aliased.startsWith('/') ? root : find && aliased.startsWith('.') ? folder : undefined
-      return resolver.resolve(start === undefined ? aliased : `/${relativeTo(start, `./${aliased}`)}`, importer, kind)
+      return resolver.resolve(
+        start === undefined ? aliased : `/${relativeTo(start, `./${aliased}`)}`,
+        importer,
+        kind,
+      )
     },
   }
 }
 
 /** Where a site lies when nobody has said: beside a Vite config, or else beside its front page. */
 export function likelyFolder(files: SiteFiles, frontPage: string): string {
-  const isVite = (folder: string) => files.tree.children(folder).some(([name]) => name.startsWith('vite.config.'))
+  const isVite = (folder: string) =>
+    files.tree.children(folder).some(([name]) => name.startsWith('vite.config.'))
   const folder = dirname(frontPage)
   return !isVite(folder) && basename(folder) === 'src' && isVite(dirname(folder)) ? dirname(folder) : folder
 }
@@ -87,7 +99,9 @@ const VARIABLE = /^[ \t]*(?:export[ \t]+)?(VITE_\w+)[ \t]*=[ \t]*(?:"([^"]*)"|'(
 
 /** Only `VITE_` variables reach a page. A grant that hides secret files has none of these. */
 async function variablesIn(files: SiteFiles, root: string, mode: BuildMode): Promise<Record<string, string>> {
-  const paths = ['.env', '.env.local', `.env.${mode}`, `.env.${mode}.local`].map((name) => joinPath(root, name))
+  const paths = ['.env', '.env.local', `.env.${mode}`, `.env.${mode}.local`].map((name) =>
+    joinPath(root, name),
+  )
   const texts = await Promise.all(paths.filter((path) => files.has(path)).map((path) => files.text(path)))
   return Object.fromEntries(
     Array.from(texts.join('\n').matchAll(VARIABLE), ([, name, double, single, bare]) => [
@@ -103,6 +117,8 @@ function versionWarnings(files: SiteFiles, listed: Record<string, string>): stri
     if (!SHIPPED.has(path) || !files.has(path) || files.hash(path) !== path) return []
     const { version } = JSON.parse(files.modules.text(path)!) as { version: string }
     if (satisfies(version, range)) return []
-    return [`package.json asks for ${name}@${range}. Until npm install is run, Latch's own ${version} stands in.`]
+    return [
+      `package.json asks for ${name}@${range}. Until npm install is run, Latch's own ${version} stands in.`,
+    ]
   })
 }

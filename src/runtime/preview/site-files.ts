@@ -42,7 +42,9 @@ export class SiteFiles {
   async hasChanged(): Promise<boolean> {
     return this.synced
       .diff(await this.mirror.sync(this.files))
-      .some(({ path, before, after }) => !before || !after || path.endsWith('.json') || this.watched.has(path))
+      .some(
+        ({ path, before, after }) => !before || !after || path.endsWith('.json') || this.watched.has(path),
+      )
   }
 
   has(path: string): boolean {
@@ -74,7 +76,12 @@ export class SiteFiles {
       .files('', (path, isFolder) => isFolder && /^(node_modules|coverage|\..*)$/.test(basename(path)))
       .map(([path]) => path)
       .filter((path) => /\.html?$/i.test(path))
-      .sort((a, b) => rank(a) - rank(b) || Number(a.startsWith('dist/')) - Number(b.startsWith('dist/')) || (a < b ? -1 : 1))
+      .sort(
+        (a, b) =>
+          rank(a) - rank(b) ||
+          Number(a.startsWith('dist/')) - Number(b.startsWith('dist/')) ||
+          (a < b ? -1 : 1),
+      )
   }
 
   private async load(hash: string): Promise<Uint8Array> {

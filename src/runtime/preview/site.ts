@@ -51,7 +51,12 @@ export function openSite(access: Access['files']): SiteApi & { dispose(): Promis
     const bundle = (wanted: Wanted) => bundleApart(site, assets, wanted)
     const html = await compileHtml(site, assets, path, bundle, (code) => withLoopGuards(code, 'script'))
     const held = await Promise.all(
-      Array.from(assetPaths, async (name) => ({ id: idOf(name), name, type: mediaTypeOf(name), content: await blobOf(name) })),
+      Array.from(assetPaths, async (name) => ({
+        id: idOf(name),
+        name,
+        type: mediaTypeOf(name),
+        content: await blobOf(name),
+      })),
     )
     return { kind: 'page', page: { html, resources: [...held, ...made] }, warnings: site.warnings }
   }
@@ -80,14 +85,19 @@ export function openSite(access: Access['files']): SiteApi & { dispose(): Promis
 
   return {
     compile: (address, folder) =>
-      inTurn(() => compile(address, folder)).catch((error: unknown) => ({ kind: 'failed', errors: problemsIn(error) })),
+      inTurn(() => compile(address, folder)).catch((error: unknown) => ({
+        kind: 'failed',
+        errors: problemsIn(error),
+      })),
     isStale: () => inTurn(() => files.hasChanged()),
     async file(address, as) {
       const path = setup && fileAt(setup, address)
       // Vite's own server refuses these too.
       if (!path || isSecretPath(files.modules.real(path)) || isInGitDir(path)) return undefined
       if (as === 'data') return blobOf(path)
-      return new Blob([withLoopGuards(await files.text(path), 'script')], { type: 'text/javascript;charset=utf-8' })
+      return new Blob([withLoopGuards(await files.text(path), 'script')], {
+        type: 'text/javascript;charset=utf-8',
+      })
     },
     locate: (trace) =>
       trace.replace(/\(page\):([1-9]\d*):(\d+)/g, (position, line: string, column: string) => {
@@ -96,7 +106,9 @@ export function openSite(access: Access['files']): SiteApi & { dispose(): Promis
         // The guards have moved columns, so only the line is given.
         const at = { line: Number(line), column: Number(column) }
         const before = originalPositionFor(sourceMap, at)
-        const found = before.source ? before : originalPositionFor(sourceMap, { ...at, bias: LEAST_UPPER_BOUND })
+        const found = before.source
+          ? before
+          : originalPositionFor(sourceMap, { ...at, bias: LEAST_UPPER_BOUND })
         return found.source ? `${found.source.replace(/(\.html?)\.\d+\.js$/, '$1')}:${found.line}` : position
       }),
     usedSecrets: () => files.usedSecrets,

@@ -13,7 +13,11 @@ import { SiteFiles } from './site-files'
 import { needsWebContainer } from './vite-config'
 
 /** `vite build`: index.html and all that it needs, minified, in place of what `dist` held. */
-export async function viteBuild({ argv, cwd }: Invocation, access: Access['files'], onOutput: OnOutput): Promise<number> {
+export async function viteBuild(
+  { argv, cwd }: Invocation,
+  access: Access['files'],
+  onOutput: OnOutput,
+): Promise<number> {
   try {
     const options = argv.slice(2).join(' ')
     const [known, base] = /^(?:--base[= ](\S+))?$/.exec(options) ?? []
@@ -31,7 +35,9 @@ export async function viteBuild({ argv, cwd }: Invocation, access: Access['files
     const writes: Write[] = [...built].map(([path, content]) => ({ path: joinPath(outDir, path), content }))
     const old = files.tree.entries(outDir).map(([path]) => ({ path, content: null }))
     await access.apply([...old, ...writes])
-    const sizes = [...built].map(([path, content]) => `${joinPath(outDir, path)}  ${formatBytes(content.length)}\n`)
+    const sizes = [...built].map(
+      ([path, content]) => `${joinPath(outDir, path)}  ${formatBytes(content.length)}\n`,
+    )
     onOutput('stdout', `${sizes.join('')}Built with the embedded engine.\n`)
     return 0
   } catch (error) {
@@ -46,10 +52,14 @@ async function buildSite(setup: Setup): Promise<Map<string, Uint8Array>> {
   const page = joinPath(root, 'index.html')
   if (!files.has(page)) throw new Error(`There is no ${page} to build.`)
 
-  const copies = new Map(files.tree.files(publicDir).map(([path]) => [path, path.slice(publicDir.length + 1)]))
+  const copies = new Map(
+    files.tree.files(publicDir).map(([path]) => [path, path.slice(publicDir.length + 1)]),
+  )
   const built = new Map<string, Uint8Array>()
   const named = (path: string, hash: string, kind: string) =>
-    `assets/${basename(path).replace(/\.[^.]*$/, '').replace(/[^\w-]/g, '_')}-${hash.slice(0, 8)}.${kind}`
+    `assets/${basename(path)
+      .replace(/\.[^.]*$/, '')
+      .replace(/[^\w-]/g, '_')}-${hash.slice(0, 8)}.${kind}`
   const assets: Assets = {
     file(path) {
       if (!copies.has(path)) copies.set(path, named(path, files.hash(path), extension(path)))
@@ -57,7 +67,9 @@ async function buildSite(setup: Setup): Promise<Map<string, Uint8Array>> {
     },
     made(name, kind, text) {
       // A relative URL in a style sheet starts from the sheet's own folder.
-      const content = encodeText(kind === 'css' && base === './' ? text.replace(/(?<=url\(["']?)\.\//g, '../') : text)
+      const content = encodeText(
+        kind === 'css' && base === './' ? text.replace(/(?<=url\(["']?)\.\//g, '../') : text,
+      )
       const path = named(name, (crc32.buf(content) >>> 0).toString(16), kind)
       built.set(path, content)
       return base + path

@@ -49,9 +49,12 @@ export async function readViteConfig(path: string, source: string): Promise<Vite
   function valueOf(node: AnyNode | null | undefined, depth = 0): AnyNode | undefined {
     const next = (inner: AnyNode | null | undefined) => (depth < 10 ? valueOf(inner, depth + 1) : undefined)
     if (node?.type === 'Identifier' && constants.has(node.name)) return next(constants.get(node.name))
-    if (node?.type === 'CallExpression' && textOf(node.callee) === 'defineConfig') return next(node.arguments[0])
-    if (node?.type === 'ArrowFunctionExpression' || node?.type === 'FunctionExpression') return next(node.body)
-    if (node?.type === 'BlockStatement') return next(node.body.findLast(({ type }) => type === 'ReturnStatement'))
+    if (node?.type === 'CallExpression' && textOf(node.callee) === 'defineConfig')
+      return next(node.arguments[0])
+    if (node?.type === 'ArrowFunctionExpression' || node?.type === 'FunctionExpression')
+      return next(node.body)
+    if (node?.type === 'BlockStatement')
+      return next(node.body.findLast(({ type }) => type === 'ReturnStatement'))
     return node?.type === 'ReturnStatement' ? next(node.argument) : (node ?? undefined)
   }
   const textOf = (node: AnyNode) => code.slice(node.start, node.end)
@@ -74,13 +77,17 @@ export async function readViteConfig(path: string, source: string): Promise<Vite
     const framework = FRAMEWORK_PLUGINS.get(imports.get(name))
     if (framework) return framework
     const known = imports.get(name)
-    throw needsWebContainer(`${path} uses the Vite plugin ${typeof known === 'string' ? known : name.slice(0, 60)}`)
+    throw needsWebContainer(
+      `${path} uses the Vite plugin ${typeof known === 'string' ? known : name.slice(0, 60)}`,
+    )
   })
 
   const alias = fieldsOf(config.get('resolve')).get('alias')
   const pairs =
     alias?.type === 'ArrayExpression'
-      ? itemsOf(alias).map((it) => [stringIn(fieldsOf(it).get('find')), fieldsOf(it).get('replacement')] as const)
+      ? itemsOf(alias).map(
+          (it) => [stringIn(fieldsOf(it).get('find')), fieldsOf(it).get('replacement')] as const,
+        )
       : [...fieldsOf(alias)]
   return {
     framework: frameworks[0],

@@ -18,7 +18,9 @@ export const usePreview = defineTool({
   service: PREVIEW_SERVICE,
   async prepare(args, context) {
     const step = actionIn(args)
-    const command = ['preview', step.action, args.url, 'target' in step && step.target].filter(Boolean).join(' ')
+    const command = ['preview', step.action, args.url, 'target' in step && step.target]
+      .filter(Boolean)
+      .join(' ')
     const service = context.service<PreviewService>(PREVIEW_SERVICE)
     return {
       effects: [{ kind: 'run', command }],
@@ -29,7 +31,8 @@ export const usePreview = defineTool({
 
 function actionIn({ action, target, text }: z.infer<typeof input>): PageAction {
   if (action === 'snapshot') return { action }
-  if (!target?.trim()) throw new Error(`${action} needs a target: a ref from a snapshot, or a control's name.`)
+  if (!target?.trim())
+    throw new Error(`${action} needs a target: a ref from a snapshot, or a control's name.`)
   if (action === 'click') return { action, target }
   if (text === undefined) throw new Error('type needs the text to put in the field.')
   return { action, target, text }

@@ -10,7 +10,12 @@ import styles from './Preview.module.css'
 export function Console(props: { entries: readonly ConsoleEntry[]; onClear(): void }) {
   let log!: HTMLDivElement
   let follows = true
-  createEffect(on(() => props.entries, () => follows && log.scrollTo(0, log.scrollHeight)))
+  createEffect(
+    on(
+      () => props.entries,
+      () => follows && log.scrollTo(0, log.scrollHeight),
+    ),
+  )
   return (
     <div class={styles.console}>
       <div
@@ -43,10 +48,20 @@ export function Problem(props: { entry: ConsoleEntry; address: string }) {
     const { level, text } = props.entry
     const what = level === 'build' ? 'does not build' : 'has an error'
     // Indented, so that nothing in the page's text can end the block.
-    desk.draftMessage(`The preview of ${props.address} ${what}. Find the cause and fix it.\n\n${text.replace(/^/gm, '    ')}`)
+    desk.draftMessage(
+      `The preview of ${props.address} ${what}. Find the cause and fix it.\n\n${text.replace(/^/gm, '    ')}`,
+    )
   }
   return (
-    <Notice banner tone="danger" action={<Button size="small" icon={Wrench} onClick={draft}>Fix this</Button>}>
+    <Notice
+      banner
+      tone="danger"
+      action={
+        <Button size="small" icon={Wrench} onClick={draft}>
+          Fix this
+        </Button>
+      }
+    >
       <div class={styles.problem}>
         <Linked text={props.entry.text.split('\n').slice(0, 3).join('\n').slice(0, 500)} />
       </div>
@@ -63,7 +78,11 @@ function Linked(props: { text: string }) {
         const [path = '', line] = part.split(':')
         return (
           <Show when={Number(line) > 0 && project.tree().get(path)} fallback={part}>
-            <button type="button" class={styles.place} onClick={() => project.desk.openFile(path, Number(line))}>
+            <button
+              type="button"
+              class={styles.place}
+              onClick={() => project.desk.openFile(path, Number(line))}
+            >
               {part}
             </button>
           </Show>

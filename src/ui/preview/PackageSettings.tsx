@@ -11,7 +11,9 @@ export default function PackageSettings(props: { usual: string }) {
 
   function save(written: string): void {
     const { success, data } = registrySetting.schema.safeParse(written.trim() || undefined)
-    setError(success ? undefined : 'Write an address that starts with https:// or http://, or leave it empty.')
+    setError(
+      success ? undefined : 'Write an address that starts with https:// or http://, or leave it empty.',
+    )
     if (success) void attempt(() => settings.set(registrySetting, data))
   }
 

@@ -4,12 +4,13 @@ import Play from 'lucide-solid/icons/play'
 import RotateCw from 'lucide-solid/icons/rotate-cw'
 import Square from 'lucide-solid/icons/square'
 import { createSignal, Match, onCleanup, onMount, Show, Switch } from 'solid-js'
-import { isFailure, type PreviewControls } from '../../protocol/preview'
+import { isFailure } from '../../protocol/preview'
 import { Button, IconButton } from '../kit/Button'
 import { Empty } from '../kit/Empty'
 import { Notice } from '../kit/Notice'
 import { Loading, Spinner } from '../kit/Spinner'
 import { Console, Problem } from './Console'
+import type { PreviewControls } from './controls'
 import styles from './Preview.module.css'
 
 export default function PreviewPanel(props: { preview: PreviewControls }) {
@@ -27,7 +28,12 @@ function Server(props: { url: string }) {
   return (
     <>
       <div class={styles.bar}>
-        <IconButton size="small" icon={RotateCw} label="Reload the page" onClick={() => (frame.src = props.url)} />
+        <IconButton
+          size="small"
+          icon={RotateCw}
+          label="Reload the page"
+          onClick={() => (frame.src = props.url)}
+        />
         <input aria-label="Address" readOnly value={props.url} />
         <span>WebContainer</span>
       </div>
@@ -57,7 +63,12 @@ function Embedded(props: { preview: PreviewControls }) {
     <>
       <div class={styles.bar}>
         <IconButton size="small" icon={ArrowLeft} label="Go back" onClick={() => props.preview.back()} />
-        <IconButton size="small" icon={RotateCw} label="Reload the page" onClick={() => props.preview.reload()} />
+        <IconButton
+          size="small"
+          icon={RotateCw}
+          label="Reload the page"
+          onClick={() => props.preview.reload()}
+        />
         <input
           aria-label="Address"
           spellcheck={false}
@@ -70,7 +81,12 @@ function Embedded(props: { preview: PreviewControls }) {
             <Spinner label="Loading the page" />
           </Show>
         </span>
-        <Button size="small" variant="ghost" aria-expanded={showsConsole()} onClick={() => setShowsConsole(!showsConsole())}>
+        <Button
+          size="small"
+          variant="ghost"
+          aria-expanded={showsConsole()}
+          onClick={() => setShowsConsole(!showsConsole())}
+        >
           Console
           <Show when={state().entries.length > 0}>
             <span class={styles.count} data-failed={failures().length > 0}>
@@ -87,7 +103,15 @@ function Embedded(props: { preview: PreviewControls }) {
         />
       </div>
       <Show when={state().status === 'stuck'}>
-        <Notice banner tone="warning" action={<Button size="small" onClick={() => props.preview.stop()}>End it</Button>}>
+        <Notice
+          banner
+          tone="warning"
+          action={
+            <Button size="small" onClick={() => props.preview.stop()}>
+              End it
+            </Button>
+          }
+        >
           The page is not answering. It may be in an endless loop.
         </Notice>
       </Show>
@@ -106,7 +130,11 @@ function Embedded(props: { preview: PreviewControls }) {
             <Empty
               icon={AppWindow}
               title="The page is not running"
-              action={<Button icon={Play} onClick={() => props.preview.reload()}>Run the page</Button>}
+              action={
+                <Button icon={Play} onClick={() => props.preview.reload()}>
+                  Run the page
+                </Button>
+              }
             >
               It stays off, also when files change, until you run it.
             </Empty>

@@ -28,7 +28,9 @@ export function riskyPattern(regExp: RegExp): Pattern | undefined {
       if (max > 1) depth++
       if (max === Infinity) open++
     },
-    onQuantifierLeave: ({ max }) => void (max > 1 && depth--),
+    onQuantifierLeave({ max }) {
+      if (max > 1) depth--
+    },
     onGroupEnter: onGroup,
     onCapturingGroupEnter: onGroup,
     onBackreferenceEnter: () => void (looksBack = true),
@@ -47,9 +49,10 @@ export function backtracksTooMuch({ literal, atoms }: Pattern, input: string, st
 
   function atom(node: AST.Node, at: number): number | undefined {
     if (!atoms.has(node)) {
-      const source = node.type === 'Character' && !literal.flags.unicode && !literal.flags.unicodeSets
-        ? `\\u${node.value.toString(16).padStart(4, '0')}`
-        : node.raw
+      const source =
+        node.type === 'Character' && !literal.flags.unicode && !literal.flags.unicodeSets
+          ? `\\u${node.value.toString(16).padStart(4, '0')}`
+          : node.raw
       atoms.set(node, new RegExp(source, `${literal.flags.raw.replace(/[dgy]/g, '')}y`))
     }
     const test = atoms.get(node)!
@@ -61,11 +64,14 @@ export function backtracksTooMuch({ literal, atoms }: Pattern, input: string, st
     alternatives.some(({ elements }) => sequence(elements, 0, at, next))
 
   const sequence = (elements: AST.Element[], index: number, at: number, next: Next): boolean =>
-    index === elements.length ? next(at) : match(elements[index]!, at, (to) => sequence(elements, index + 1, to, next))
+    index === elements.length
+      ? next(at)
+      : match(elements[index]!, at, (to) => sequence(elements, index + 1, to, next))
 
   function repeat(node: AST.Quantifier, count: number, at: number, next: Next): boolean {
     const again = () =>
-      count < node.max && match(node.element, at, (to) => (to > at || count < node.min) && repeat(node, count + 1, to, next))
+      count < node.max &&
+      match(node.element, at, (to) => (to > at || count < node.min) && repeat(node, count + 1, to, next))
     if (count < node.min) return again()
     return node.greedy ? again() || next(at) : next(at) || again()
   }

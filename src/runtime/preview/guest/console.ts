@@ -4,12 +4,23 @@ import { appendEntry, MAX_ENTRY_LENGTH, type HostApi } from '../page-link'
 
 export type Log = (level: ConsoleEntry['level'], text: string) => void
 
-const LEVELS = { log: 'log', info: 'log', debug: 'log', table: 'log', dir: 'log', warn: 'warn', error: 'error' } as const
+const LEVELS = {
+  log: 'log',
+  info: 'log',
+  debug: 'log',
+  table: 'log',
+  dir: 'log',
+  warn: 'warn',
+  error: 'error',
+} as const
 const SEND_EVERY_MS = 50
 const MAX_ITEMS = 30
 
 /** Sends the console and uncaught errors to the host, in batches. `names` are for the URLs in stack traces. */
-export function captureConsole(host: Remote<HostApi>, names: Map<string, string>): { log: Log; flush(): void } {
+export function captureConsole(
+  host: Remote<HostApi>,
+  names: Map<string, string>,
+): { log: Log; flush(): void } {
   const later = setTimeout.bind(window)
   let unsent: ConsoleEntry[] = []
   const flush = () => {
@@ -18,7 +29,9 @@ export function captureConsole(host: Remote<HostApi>, names: Map<string, string>
   }
   const log: Log = (level, text) => {
     if (unsent.length === 0) later(flush, SEND_EVERY_MS)
-    const named = text.slice(0, MAX_ENTRY_LENGTH).replace(/blob:null\/[\w-]+/g, (url) => names.get(url) ?? url)
+    const named = text
+      .slice(0, MAX_ENTRY_LENGTH)
+      .replace(/blob:null\/[\w-]+/g, (url) => names.get(url) ?? url)
     // Frames in packages, and in this script, bury the project's own.
     const own = named.replace(/\n +at .*(node_modules:\d|sandbox\.html).*/g, '')
     appendEntry(unsent, { level, text: own, count: 1 })
@@ -37,7 +50,9 @@ export function captureConsole(host: Remote<HostApi>, names: Map<string, string>
     const hasTrace = error instanceof Error && error.stack?.includes('\n')
     log('uncaught', hasTrace ? describe(error) : `${message}\n    at ${filename}:${lineno}:${colno}`)
   })
-  addEventListener('unhandledrejection', ({ reason }) => log('uncaught', `Unhandled rejection: ${format([reason])}`))
+  addEventListener('unhandledrejection', ({ reason }) =>
+    log('uncaught', `Unhandled rejection: ${format([reason])}`),
+  )
   return { log, flush }
 }
 
@@ -57,17 +72,22 @@ function format([first, ...rest]: unknown[]): string {
 function describe(value: unknown, depth = 0): string {
   if (typeof value === 'string') return JSON.stringify(value.slice(0, MAX_ENTRY_LENGTH))
   if (typeof value === 'function') return `[Function ${value.name}]`
-  if (typeof value !== 'object' || value === null) return String(value as number)
+  if (typeof value !== 'object' || value === null) return String(value)
   if (value instanceof Error) return (depth === 0 && value.stack) || `${value.name}: ${value.message}`
   if (value instanceof Element) return `<${value.localName}${value.id && `#${value.id}`}>`
   if (value instanceof Date || value instanceof RegExp || value instanceof URL) return String(value)
 
   const kind = (value.constructor as Function | undefined)?.name ?? 'Object'
   if (depth > 2) return `[${kind}]`
-  const isList = Array.isArray(value) || value instanceof Set || value instanceof Map || value instanceof Uint8Array
+  const isList =
+    Array.isArray(value) || value instanceof Set || value instanceof Map || value instanceof Uint8Array
   const items = isList
     ? Iterator.from<unknown>(value).map((item) => describe(item, depth + 1))
     : Iterator.from(Object.entries(value)).map(([key, item]) => `${key}: ${describe(item, depth + 1)}`)
-  const shown = items.take(MAX_ITEMS + 1).map((item, index) => (index === MAX_ITEMS ? '…' : item)).toArray().join(', ')
+  const shown = items
+    .take(MAX_ITEMS + 1)
+    .map((item, index) => (index === MAX_ITEMS ? '…' : item))
+    .toArray()
+    .join(', ')
   return (kind === 'Array' || kind === 'Object' ? '' : `${kind} `) + (isList ? `[${shown}]` : `{ ${shown} }`)
 }

@@ -25,7 +25,9 @@ export function guardLoops(): () => void {
         port2.postMessage(null)
       }
       if (now() - since > LIMIT_MS) {
-        throw new RangeError(`The preview stopped code that ran for ${LIMIT_MS / 1000} seconds without a pause. Is there an endless loop?`)
+        throw new RangeError(
+          `The preview stopped code that ran for ${LIMIT_MS / 1000} seconds without a pause. Is there an endless loop?`,
+        )
       }
       untilCheck = CHECK_EVERY
     },

@@ -65,7 +65,8 @@ function type(element: Element, target: string, written: string): void {
 }
 
 function pressEnter(field: HTMLInputElement): void {
-  const press = (name: string) => field.dispatchEvent(new KeyboardEvent(name, { ...BUBBLING, key: 'Enter', code: 'Enter', keyCode: 13 }))
+  const press = (name: string) =>
+    field.dispatchEvent(new KeyboardEvent(name, { ...BUBBLING, key: 'Enter', code: 'Enter', keyCode: 13 }))
   if (press('keydown') && press('keypress')) field.form?.requestSubmit()
   press('keyup')
 }

@@ -33,7 +33,8 @@ export function keepNavigation(host: Remote<HostApi>, address: string, log: Log)
     replaceState(to.state, '', to.url)
     remember()
     dispatchEvent(new PopStateEvent('popstate', { state: to.state }))
-    if (from.hash !== location.hash) dispatchEvent(new HashChangeEvent('hashchange', { oldURL: from.href, newURL: to.url }))
+    if (from.hash !== location.hash)
+      dispatchEvent(new HashChangeEvent('hashchange', { oldURL: from.href, newURL: to.url }))
   }
   history.back = () => history.go(-1)
   history.forward = () => history.go(1)
@@ -41,7 +42,8 @@ export function keepNavigation(host: Remote<HostApi>, address: string, log: Log)
 
   function follow(url: URL, isLink: boolean): void {
     const isSamePage = url.pathname === location.pathname && url.search === location.search
-    if (url.origin !== location.origin) log('warn', `The preview does not follow links out, such as ${url.href}`)
+    if (url.origin !== location.origin)
+      log('warn', `The preview does not follow links out, such as ${url.href}`)
     else if (isLink && isSamePage && url.href.includes('#')) location.replace(url)
     else void host.navigate(addressOf(url))
   }
@@ -55,14 +57,18 @@ export function keepNavigation(host: Remote<HostApi>, address: string, log: Log)
   })
   addEventListener('submit', (event) => {
     const form = event.target as HTMLFormElement
-    const attribute = (name: string) => event.submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? ''
+    const attribute = (name: string) =>
+      event.submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? ''
     const method = attribute('method').toLowerCase()
     if (event.defaultPrevented || method === 'dialog') return
     event.preventDefault()
     const url = new URL(attribute('action'), document.baseURI)
-    if (method === 'post') return log('warn', `A form was posted to ${url.pathname}, but the preview has no server.`)
+    if (method === 'post')
+      return log('warn', `A form was posted to ${url.pathname}, but the preview has no server.`)
     const fields = [...new FormData(form, event.submitter)]
-    url.search = String(new URLSearchParams(fields.map(([name, it]) => [name, typeof it === 'string' ? it : it.name])))
+    url.search = String(
+      new URLSearchParams(fields.map(([name, it]) => [name, typeof it === 'string' ? it : it.name])),
+    )
     follow(url, false)
   })
   return history.back

@@ -30,7 +30,11 @@ const { api: host } = link<HostApi>(sandboxPort, {
     shimStorage(host, stored)
     guardRegExps()
     const restartClock = guardLoops()
-    for (const [name, answer] of [['alert', undefined], ['confirm', true], ['prompt', null]] as const) {
+    for (const [name, answer] of [
+      ['alert', undefined],
+      ['confirm', true],
+      ['prompt', null],
+    ] as const) {
       const show = window[name].bind(window)
       const dialog = (...args: string[]) => {
         if (unattended) log('log', `${name}(${JSON.stringify(args[0])}) was answered with ${answer}.`)
@@ -74,7 +78,9 @@ function withUrls({ html, resources }: Page): { html: string; names: Map<string,
   const names = new Map<string, string>()
   const fill = (text: string) => text.replace(/blob:latch\/\w+;/g, (id) => urls.get(id) ?? id)
   for (const { id, name, type, content } of resources) {
-    const url = URL.createObjectURL(new Blob([typeof content === 'string' ? fill(content) : content], { type }))
+    const url = URL.createObjectURL(
+      new Blob([typeof content === 'string' ? fill(content) : content], { type }),
+    )
     urls.set(id, url)
     names.set(url, name)
   }

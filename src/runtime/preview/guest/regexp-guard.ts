@@ -16,7 +16,10 @@ export function guardRegExps(): void {
     const key = String(regExp)
     if (!patterns.has(key)) patterns.set(key, riskyPattern(regExp))
     const pattern = patterns.get(key)
-    return pattern !== undefined && backtracksTooMuch(pattern, input, regExp.global || regExp.sticky ? regExp.lastIndex : 0)
+    return (
+      pattern !== undefined &&
+      backtracksTooMuch(pattern, input, regExp.global || regExp.sticky ? regExp.lastIndex : 0)
+    )
   }
 
   RegExp.prototype.exec = function (input) {
@@ -24,7 +27,9 @@ export function guardRegExps(): void {
       isChecking = true
       try {
         if (isRunaway(this, input)) {
-          throw new RangeError(`The preview stopped ${String(this)}, which backtracks catastrophically on this input.`)
+          throw new RangeError(
+            `The preview stopped ${String(this)}, which backtracks catastrophically on this input.`,
+          )
         }
       } finally {
         isChecking = false

@@ -27,7 +27,11 @@ export function serveRequests(host: Remote<HostApi>, log: Log): () => boolean {
   function urlOf(path: string, as: 'script' | 'data' = 'data'): Promise<string> {
     const key = as + path
     // A URL that names nothing fails as a missing file would.
-    if (!urls.has(key)) urls.set(key, load(path, as).then((blob) => (blob ? URL.createObjectURL(blob) : 'blob:null/missing')))
+    if (!urls.has(key))
+      urls.set(
+        key,
+        load(path, as).then((blob) => (blob ? URL.createObjectURL(blob) : 'blob:null/missing')),
+      )
     return urls.get(key)!
   }
 
@@ -93,14 +97,17 @@ export function serveRequests(host: Remote<HostApi>, log: Log): () => boolean {
     for (const [, url = ''] of style.matchAll(/url\(["']?([^"')#][^"')]*)/g)) {
       const path = ownPath(url)
       if (!path) continue
-      void urlOf(path).then((to) => setAttribute.call(element, 'style', (element.getAttribute('style') ?? '').replace(url, to)))
+      void urlOf(path).then((to) =>
+        setAttribute.call(element, 'style', (element.getAttribute('style') ?? '').replace(url, to)),
+      )
     }
   }
   new MutationObserver((records) => {
     for (const { type, target, addedNodes } of records) {
       if (type === 'attributes') repair(target as Element)
       for (const node of addedNodes) {
-        if (node instanceof Element) [node, ...node.querySelectorAll('[src], link, [style*="url("]')].forEach(repair)
+        if (node instanceof Element)
+          [node, ...node.querySelectorAll('[src], link, [style*="url("]')].forEach(repair)
       }
     }
   }).observe(document, { subtree: true, childList: true, attributeFilter: ['style'] })
@@ -108,7 +115,10 @@ export function serveRequests(host: Remote<HostApi>, log: Log): () => boolean {
   addEventListener('securitypolicyviolation', ({ blockedURI }) => {
     const url = URL.parse(blockedURI)
     if (!url?.host || url.host === location.host) return
-    log('error', `A request to ${url.host} was blocked. The preview has no network until the user allows that host in Settings.`)
+    log(
+      'error',
+      `A request to ${url.host} was blocked. The preview has no network until the user allows that host in Settings.`,
+    )
   })
   return () => pending > 0
 }

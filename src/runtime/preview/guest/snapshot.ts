@@ -4,10 +4,14 @@ const MAX_LENGTH = 12_000
 const MAX_TEXT = 300
 
 const CONTROLS = new Set(
-  'button link textbox searchbox checkbox radio combobox listbox slider spinbutton switch tab menuitem menuitemcheckbox menuitemradio treeitem'.split(' '),
+  'button link textbox searchbox checkbox radio combobox listbox slider spinbutton switch tab menuitem menuitemcheckbox menuitemradio treeitem'.split(
+    ' ',
+  ),
 )
 /** Their name is their text, so listing both would say it twice. */
-const NAMED_BY_CONTENT = new Set('button link heading option tab menuitem cell columnheader rowheader'.split(' '))
+const NAMED_BY_CONTENT = new Set(
+  'button link heading option tab menuitem cell columnheader rowheader'.split(' '),
+)
 const SILENT = new Set([null, 'none', 'presentation', 'generic', 'document', 'rowgroup'])
 
 const refs = new Map<Element, string>()
@@ -27,7 +31,8 @@ export const elementWithRef = (ref: string): Element | undefined =>
   [...refs].find(([element, it]) => it === ref && element.isConnected)?.[0]
 
 function roleOf(element: Element): string | null {
-  const isField = element instanceof HTMLInputElement || element.matches('[contenteditable]:not([contenteditable=false])')
+  const isField =
+    element instanceof HTMLInputElement || element.matches('[contenteditable]:not([contenteditable=false])')
   return getRole(element) ?? (isField ? 'textbox' : element instanceof HTMLCanvasElement ? 'canvas' : null)
 }
 
@@ -61,12 +66,16 @@ export function snapshot(): string {
     if (!(node instanceof Element) || length > MAX_LENGTH || !isShown(node)) return
     const role = roleOf(node)
     const isListed = !SILENT.has(role) || isControl(node)
-    const isBlock = isListed || node.localName === 'br' || !getComputedStyle(node).display.startsWith('inline')
+    const isBlock =
+      isListed || node.localName === 'br' || !getComputedStyle(node).display.startsWith('inline')
     if (isBlock) endText(depth)
     if (isListed) add(depth, lineOf(node, role))
     const isSpent = NAMED_BY_CONTENT.has(role ?? '') && !node.querySelector('a, button, input, select')
     const inner = isListed ? depth + 1 : depth
-    const children = node instanceof HTMLSlotElement ? node.assignedNodes({ flatten: true }) : (node.shadowRoot ?? node).childNodes
+    const children =
+      node instanceof HTMLSlotElement
+        ? node.assignedNodes({ flatten: true })
+        : (node.shadowRoot ?? node).childNodes
     if (!isSpent && !(node instanceof HTMLTextAreaElement)) for (const child of children) visit(child, inner)
     if (isBlock) endText(inner)
   }
@@ -80,7 +89,8 @@ let lastRef = 0
 function lineOf(element: Element, role: string | null): string {
   const name = role === 'row' ? '' : nameOf(element)
   const { checked, selected, value, type } = element as HTMLInputElement & HTMLOptionElement
-  const holdsText = element.matches('input, textarea, select') && !['checkbox', 'radio', 'button', 'submit'].includes(type)
+  const holdsText =
+    element.matches('input, textarea, select') && !['checkbox', 'radio', 'button', 'submit'].includes(type)
   if (isControl(element) && !refs.has(element)) refs.set(element, `e${++lastRef}`)
   const marks = [
     refs.get(element),
@@ -91,5 +101,7 @@ function lineOf(element: Element, role: string | null): string {
     element.ariaExpanded === 'true' && 'expanded',
     element.matches(':disabled, [aria-disabled=true]') && 'disabled',
   ].filter(Boolean)
-  return [role ?? 'clickable', name && JSON.stringify(name), marks.length > 0 && `[${marks.join(', ')}]`].filter(Boolean).join(' ')
+  return [role ?? 'clickable', name && JSON.stringify(name), marks.length > 0 && `[${marks.join(', ')}]`]
+    .filter(Boolean)
+    .join(' ')
 }

@@ -3,13 +3,17 @@ import { MAX_STORED_LENGTH, type HostApi, type StorageName, type StoredItems } f
 
 /** An opaque origin has no storage. This keeps a copy with the host, so that it outlasts a refresh. */
 export function shimStorage(host: Remote<HostApi>, stored: StoredItems): void {
-  const open = (name: StorageName) => storageOf(new Map(stored[name]), (items) => void host.store(name, items))
+  const open = (name: StorageName) =>
+    storageOf(new Map(stored[name]), (items) => void host.store(name, items))
   for (const name of ['localStorage', 'sessionStorage'] as const) {
     Object.defineProperty(window, name, { value: open(name), configurable: true })
   }
   const cookies = open('cookies')
   Object.defineProperty(document, 'cookie', {
-    get: () => Object.entries(cookies).map(([name, value]) => `${name}=${value}`).join('; '),
+    get: () =>
+      Object.entries(cookies)
+        .map(([name, value]) => `${name}=${value}`)
+        .join('; '),
     set(written: string) {
       const [, name = '', value = ''] = /^\s*([^=;]*)=?([^;]*)/.exec(written)!
       const expires = Date.parse(/;\s*expires=([^;]*)/i.exec(written)?.[1] ?? '')
@@ -53,6 +57,8 @@ function storageOf(items: Map<string, string>, save: (items: [string, string][])
     has: (target, key) => key in target || items.has(String(key)),
     ownKeys: () => [...items.keys()],
     getOwnPropertyDescriptor: (_, key) =>
-      items.has(String(key)) ? { value: items.get(String(key)), enumerable: true, configurable: true, writable: true } : undefined,
+      items.has(String(key))
+        ? { value: items.get(String(key)), enumerable: true, configurable: true, writable: true }
+        : undefined,
   })
 }
