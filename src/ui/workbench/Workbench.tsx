@@ -1,49 +1,114 @@
-import { For, lazy } from 'solid-js'
+import Code from 'lucide-solid/icons/code'
+import Folder from 'lucide-solid/icons/folder'
+import MessageSquare from 'lucide-solid/icons/message-square'
+import SquareTerminal from 'lucide-solid/icons/square-terminal'
+import { createEffect, createSignal, For, Match, onCleanup, Show, Switch } from 'solid-js'
 import { useApp } from '../app-context'
-import { Button } from '../kit/Button'
+import { ChatPanel } from '../chat/ChatPanel'
+import { EditorArea } from '../editor/EditorArea'
+import { createOpenFiles } from '../editor/open-files'
+import { createExplorer } from '../files/explorer'
+import { carriesFiles } from '../files/picked'
+import { listen } from '../kit/listen'
 import { Panel } from '../kit/Panel'
 import { attempt } from '../kit/toast'
 import { useProject } from '../project-context'
-import { SettingsButton } from '../settings/SettingsDialog'
-import { exportProject } from '../start/project-actions'
 import { Banners } from './Banners'
+import { allCommands, SHORTCUTS, type Bench, type Overlay } from './commands'
 import { Dock } from './Dock'
 import { createLayout } from './layout'
+import { Palette } from './Palette'
+import { matchesShortcut } from './shortcut'
+import { ShortcutSheet } from './ShortcutSheet'
+import { Sidebar } from './Sidebar'
+import { Splitter } from './Splitter'
 import { StatusBar } from './StatusBar'
+import { TopBar } from './TopBar'
+import { Welcome } from './Welcome'
 import styles from './Workbench.module.css'
 
-const chatPanels = Object.values(
-  import.meta.glob<() => never>('../chat/ChatPanel.tsx', { import: 'ChatPanel' }),
-).map((load) => lazy(async () => ({ default: await load() })))
+const AREAS = [
+  { area: 'chat', title: 'Chat', icon: MessageSquare },
+  { area: 'side', title: 'Files', icon: Folder },
+  { area: 'editor', title: 'Editor', icon: Code },
+  { area: 'dock', title: 'Tools', icon: SquareTerminal },
+] as const
 
 export function Workbench() {
   const [app, project] = [useApp(), useProject()]
   const layout = createLayout(project)
+  const files = createOpenFiles(project)
+  const [overlay, showOverlay] = createSignal<Overlay>()
+  const bench: Bench = { app, project, layout, files, explorer: createExplorer(project, files), showOverlay }
+
+  createEffect(() => (document.title = `${project.info().name} · Latch`))
+  onCleanup(() => (document.title = 'Latch'))
+
+  // The editor and the terminal see a key first, and keep those that mean something to them.
+  listen('keydown', (event) => {
+    if (event.defaultPrevented || !(event.ctrlKey || event.metaKey || event.altKey)) return
+    const matches = (shortcut: string | undefined) => shortcut && matchesShortcut(event, shortcut)
+    const command = [SHORTCUTS.commands, 'Mod+Shift+P'].some(matches)
+      ? { run: () => showOverlay('commands') }
+      : allCommands(bench).find(({ shortcut }) => matches(shortcut))
+    if (!command) return
+    event.preventDefault()
+    if (!document.querySelector('dialog[open]')) void attempt(() => command.run(''))
+  })
+
+  // A file that misses its target would otherwise open in the browser, in place of Latch.
+  listen('dragover', (event) => {
+    if (event.defaultPrevented || !carriesFiles(event)) return
+    event.preventDefault()
+    event.dataTransfer!.dropEffect = 'none'
+  })
+
   return (
-    <div class={styles.workbench} style={{ '--chat': `${layout.size('chat')}px` }}>
-      <header class={styles.topBar}>
-        <h1>{project.info().name}</h1>
-        <div />
-        <div>
-          <Button onClick={() => void attempt(() => exportProject(app, project.info(), { withGit: false }))}>
-            Export zip
-          </Button>
-          <SettingsButton />
-        </div>
-      </header>
+    <div class={styles.workbench}>
+      <TopBar bench={bench} />
       <Banners />
       <main class={styles.areas}>
-        <div class={styles.centre}>
-          <div class={styles.spacer} />
+        <Sidebar bench={bench} />
+        <div class={styles.centre} hidden={!layout.shows('editor') && !layout.shows('dock')}>
+          <EditorArea files={files} hidden={!layout.shows('editor')} fallback={<Welcome bench={bench} />} />
           <Dock layout={layout} />
         </div>
-        <section class={styles.chat} aria-label="Chat">
+        <section
+          class={styles.chat}
+          style={{ width: `${layout.size('chat')}px` }}
+          aria-label="Chat"
+          hidden={!layout.shows('chat')}
+        >
+          <Splitter layout={layout} area="chat" label="Resize the chat" />
           <Panel name="The chat">
-            <For each={chatPanels}>{(ChatPanel) => <ChatPanel />}</For>
+            <ChatPanel />
           </Panel>
         </section>
       </main>
       <StatusBar />
+      <Show when={layout.isNarrow()}>
+        <nav class={styles.switcher} aria-label="Panels">
+          <For each={AREAS}>
+            {(it) => (
+              <button type="button" aria-current={layout.shows(it.area)} onClick={() => layout.show(it.area)}>
+                <it.icon />
+                {it.title}
+              </button>
+            )}
+          </For>
+        </nav>
+      </Show>
+      <Switch>
+        <Match when={overlay() === 'files'}>
+          <Palette bench={bench} start="" />
+        </Match>
+        <Match when={overlay() === 'commands'}>
+          <Palette bench={bench} start=">" />
+        </Match>
+        <Match when={overlay() === 'shortcuts'}>
+          <ShortcutSheet bench={bench} />
+        </Match>
+      </Switch>
     </div>
   )
 }

@@ -56,8 +56,6 @@ export function createLayout({ desk, settings }: OpenProject) {
 
   return {
     isNarrow,
-    /** On a narrow screen, the one panel in view. */
-    front,
     sideView,
     dockView,
     show,
