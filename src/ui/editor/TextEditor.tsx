@@ -2,6 +2,7 @@ import { EditorState, type StateEffect } from '@codemirror/state'
 import { EditorView } from '@codemirror/view'
 import { createEffect, on, onCleanup, onMount, Show } from 'solid-js'
 import { basename } from '../../fs/path'
+import { plainText } from '../../fs/text'
 import { Button } from '../kit/Button'
 import { download } from '../kit/download'
 import { Notice } from '../kit/Notice'
@@ -13,13 +14,12 @@ import { TextBuffer, type StoredFile } from './buffer'
 import styles from './Editor.module.css'
 import { contributedSlot, editorExtensions, languageSlot, readOnlySlot } from './extensions'
 import type { OpenFiles } from './open-files'
-import { plainText } from '../../fs/text'
 
 const INDENT_SAMPLE_BYTES = 20_000
 
 /** The text can be typed in at once. Its language, and what features add, follow as they load. */
 export function createBuffer(project: OpenProject, path: string, file: StoredFile): TextBuffer {
-  const extensions = editorExtensions(plainText(file.bytes.subarray(0, INDENT_SAMPLE_BYTES)))
+  const extensions = editorExtensions(path, plainText(file.bytes.subarray(0, INDENT_SAMPLE_BYTES)))
   const buffer = new TextBuffer(path, file, project.access.files, extensions)
   void attempt(async () => configure(buffer, languageSlot.reconfigure((await loadLanguage({ path })) ?? [])))
   void attempt(async () => {

@@ -15,12 +15,13 @@ export const readOnlySlot = new Compartment()
 /** The file's own unit, going by its first indented line that is not part of a block comment. */
 const indentOf = (text: string): string => /^(\t| {2,8}(?! ))(?![*\n])/m.exec(text)?.[1] ?? '  '
 
-export const editorExtensions = (sample: string): Extension => [
+export const editorExtensions = (path: string, sample: string): Extension => [
   basicSetup,
   keymap.of([indentWithTab]),
   indentUnit.of(indentOf(sample)),
   syntaxHighlighting(highlighter),
   theme,
+  /\.(mdx?|markdown|txt)$/i.test(path) ? EditorView.lineWrapping : [],
   EditorView.clipboardInputFilter.of(withLineFeeds),
   EditorView.contentAttributes.of({ 'aria-label': 'Editor', tabindex: '0' }),
   languageSlot.of([]),

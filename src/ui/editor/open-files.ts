@@ -75,6 +75,7 @@ export function createOpenFiles(project: OpenProject) {
         const [entry, buffer] = [tree.get(path), bufferOf(path)]
         if (!entry?.hash && !unsaved().includes(buffer!)) drop(path)
         else if (buffer && entry?.hash !== buffer.storedHash) void refresh(buffer)
+        else if (buffer?.status().kind === 'failed') void buffer.save()
       }
     }),
   )
@@ -110,10 +111,13 @@ export function createOpenFiles(project: OpenProject) {
     open,
     bufferOf,
     unsaved,
-    drop,
-    dropBuffer,
-    keep: (buffer: TextBuffer) => void setBuffers((all) => [...all, buffer]),
     mayLeave: () => mayLetGo(unsaved()),
+
+    keep(buffer: TextBuffer) {
+      setBuffers((all) => [...all, buffer])
+      // The file may have changed again while it was being read.
+      if (project.tree().get(buffer.path)?.hash !== buffer.storedHash) void refresh(buffer)
+    },
 
     async close(closing: readonly string[]) {
       if (await mayLetGo(closing.flatMap((path) => bufferOf(path) ?? []))) batch(() => closing.forEach(drop))

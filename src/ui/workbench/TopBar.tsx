@@ -8,7 +8,7 @@ import PanelRight from 'lucide-solid/icons/panel-right'
 import Pencil from 'lucide-solid/icons/pencil'
 import Search from 'lucide-solid/icons/search'
 import { Show } from 'solid-js'
-import { IconButton } from '../kit/Button'
+import { Button, IconButton } from '../kit/Button'
 import { Logo } from '../kit/Logo'
 import { Menu, type MenuItem } from '../kit/Menu'
 import { attempt } from '../kit/toast'
@@ -52,15 +52,17 @@ export function TopBar(props: { bench: Bench }) {
         <Keys shortcut={SHORTCUTS.files} />
       </button>
       <div>
+        <Button
+          variant="ghost"
+          icon={Download}
+          onClick={() => void attempt(() => exportOpenProject(bench, { withGit: false }))}
+        >
+          <span classList={{ 'visually-hidden': layout.isNarrow() }}>Export zip</span>
+        </Button>
         <Show when={!layout.isNarrow()}>
           <IconButton icon={PanelLeft} label="Toggle the sidebar" onClick={() => layout.toggle('side')} />
           <IconButton icon={PanelRight} label="Toggle the chat" onClick={() => layout.toggle('chat')} />
         </Show>
-        <IconButton
-          icon={Download}
-          label="Export zip"
-          onClick={() => void attempt(() => exportOpenProject(bench, { withGit: false }))}
-        />
         <SettingsButton />
       </div>
     </header>

@@ -44,6 +44,14 @@ export function Workbench() {
   createEffect(() => (document.title = `${project.info().name} · Latch`))
   onCleanup(() => (document.title = 'Latch'))
 
+  let chat!: HTMLElement
+  createEffect(() => {
+    const isAsked = project.desk.viewRequest()?.view === 'chat'
+    // On a touch screen, the focus would bring up a keyboard over what was to be shown.
+    if (isAsked && matchMedia('(pointer: fine)').matches)
+      [...chat.querySelectorAll('textarea')].at(-1)?.focus()
+  })
+
   // The editor and the terminal see a key first, and keep those that mean something to them.
   listen('keydown', (event) => {
     if (event.defaultPrevented || !(event.ctrlKey || event.metaKey || event.altKey)) return
@@ -74,6 +82,7 @@ export function Workbench() {
           <Dock layout={layout} />
         </div>
         <section
+          ref={chat}
           class={styles.chat}
           style={{ width: `${layout.size('chat')}px` }}
           aria-label="Chat"

@@ -1,6 +1,6 @@
-/** Why Latch cannot work in this browser, if it cannot. */
-export function missingFeatures(): string | undefined {
-  if (!isSecureContext) return 'Latch needs a secure address. Open it over https, or from localhost.'
+/** Throws, in plain words, if Latch cannot work in this browser. */
+export function checkBrowser(): void {
+  if (!isSecureContext) throw new Error('It needs a secure address: open it over https, or on localhost.')
   const needs = {
     IndexedDB: 'indexedDB' in globalThis,
     'Web Locks': 'locks' in navigator,
@@ -10,7 +10,7 @@ export function missingFeatures(): string | undefined {
     'iterator helpers': 'Iterator' in globalThis,
   }
   const missing = Object.entries(needs).flatMap(([name, isThere]) => (isThere ? [] : [name]))
-  if (missing.length === 0) return undefined
+  if (missing.length === 0) return
   const names = new Intl.ListFormat('en').format(missing)
-  return `This browser lacks ${names}, which Latch needs. Update it, or use a current Chrome, Edge or Firefox.`
+  throw new Error(`This browser lacks ${names}. Update it, or use a current Chrome or Edge.`)
 }
