@@ -8,6 +8,7 @@ import { listProjects } from '../storage/projects'
 import { TEMPLATES } from '../templates'
 import { AppContext, type App } from '../ui/app-context'
 import { Root } from '../ui/Root'
+import { checkBrowser } from '../ui/start/check-browser'
 import { createModeStore } from '../ui/stores/mode'
 import type { Platform, StartFeature } from './feature'
 import { createProjects } from './projects'
@@ -25,7 +26,7 @@ const START_FEATURES = import.meta.glob<StartFeature>('./start/*.{ts,tsx}', {
 const CONTACT_RESOLUTION_MS = 60_000
 
 async function start(root: HTMLElement): Promise<void> {
-  if (!isSecureContext) throw new Error('It needs a secure address: open it over https, or on localhost.')
+  checkBrowser()
   const db = await openDatabase()
   const sharesOrigin = new URL('.', location.href).pathname !== '/'
   const [settings, stored] = await Promise.all([openSettings(db, sharesOrigin), listProjects(db)])
