@@ -40,3 +40,15 @@ export function isIgnored(all: IgnoreRules, path: string, isFolder: boolean): bo
   }
   return false
 }
+
+/** For any path, there or not. */
+export async function isPathIgnored(repo: Repository, path: string, isFolder: boolean): Promise<boolean> {
+  let rules = await repositoryRules(repo)
+  let folder = ''
+  for (const name of path.split('/')) {
+    rules = await rulesInside(repo, folder, rules)
+    folder = joinPath(folder, name)
+    if (isIgnored(rules, folder, folder !== path || isFolder)) return true
+  }
+  return false
+}

@@ -3,7 +3,7 @@ import { formatSignature, readCommit, signature } from './objects'
 import { readGitFile, writeGitFiles, type Repository } from './repository'
 import { EMPTY_TREE } from './trees'
 
-export const NO_ID = '0'.repeat(40)
+const NO_ID = '0'.repeat(40)
 
 export interface Head {
   /** Undefined on a detached HEAD. */
@@ -13,10 +13,8 @@ export interface Head {
   tree: string
 }
 
-export const shortRef = (ref: string): string => ref.replace(/^refs\/(heads|tags|remotes)\//, '')
-
 /** The rules of git-check-ref-format(1). */
-export const isRefName = (name: string): boolean =>
+const isRefName = (name: string): boolean =>
   !/^$|^[-/]|^@$|(^|\/)\.|\.\.|\/\/|@\{|[\p{Cc} ~^:?*[\\]|\.lock(\/|$)|[./]$/u.test(name)
 
 export function checkRefName(name: string, kind: string): void {

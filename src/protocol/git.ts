@@ -1,10 +1,62 @@
+import type { HostAccess } from './git-settings'
+import type { Progress } from './workspace'
+
 export type FileState = 'added' | 'modified' | 'deleted'
+
+export interface ChangedFile {
+  path: string
+  state: FileState
+}
 
 export interface GitStatus {
   /** Undefined on a detached HEAD. */
   branch: string | undefined
-  files: { path: string; staged?: FileState; unstaged?: FileState | 'untracked' | 'conflicted' }[]
+  /** Undefined before the first commit. */
+  head: string | undefined
+  upstream: { name: string; ahead: number; behind: number } | undefined
+  /** Waiting for conflicts to be resolved, or for its commit. */
+  pending: { kind: 'merge' | 'cherry-pick' | 'revert'; message: string } | undefined
+  staged: ChangedFile[]
+  /** An untracked file counts as added. */
+  unstaged: ChangedFile[]
+  conflicted: string[]
 }
+
+export interface GitRefs {
+  branches: string[]
+  /** As in `origin/main`. */
+  remoteBranches: string[]
+  remotes: { name: string; url: string }[]
+  /** Newest first. */
+  stashes: { id: string; message: string }[]
+}
+
+export interface Commit {
+  id: string
+  message: string
+  author: { name: string; email: string; at: number }
+  /** The branches and tags that point here. */
+  refs: string[]
+  /** Its parents have not been fetched. */
+  isShallow: boolean
+}
+
+/** The working file against the index, the index against HEAD, or a commit against its first parent. */
+export type Comparison = 'unstaged' | 'staged' | { commit: string }
+
+export type FileVersions =
+  /** `version` names both sides. */
+  | { kind: 'text'; before: string; after: string; version: string }
+  /** Binary, too large, a submodule, or a change that the lines do not show. */
+  | { kind: 'note'; note: string }
+
+/** Lines count from 0, and each range ends before `to`. */
+export interface HunkRange {
+  before: { from: number; to: number }
+  after: { from: number; to: number }
+}
+
+export type HunkAction = 'stage' | 'unstage' | 'revert'
 
 export interface GitCommand {
   /** What follows `git`. */
@@ -20,11 +72,40 @@ export interface GitOutput {
   stdout: string
   stderr: string
   exitCode: number
+  /** After a push to GitHub, the page that opens a pull request. */
+  pullRequest?: string
+}
+
+export interface CloneRequest {
+  url: string
+  access: HostAccess
+  /** Left out, the remote's default. */
+  branch?: string
+  history: 'latest' | 'all'
 }
 
 /** The repository, as one grant sees it. */
 export interface Git {
   status(): Promise<GitStatus>
+  refs(): Promise<GitRefs>
+  log(limit: number): Promise<Commit[]>
+  changesOf(commit: string): Promise<ChangedFile[]>
+  versions(path: string, comparison: Comparison): Promise<FileVersions>
+  /** Fails if either side is no longer the `version` that the range was worked out from. */
+  applyHunk(action: HunkAction, path: string, version: string, range: HunkRange): Promise<void>
   /** Runs a command line. A failure is an exit code, as it is in a shell. */
-  command(command: GitCommand, signal: AbortSignal): Promise<GitOutput>
+  command(
+    command: GitCommand,
+    signal: AbortSignal,
+    onProgress?: (progress: Progress) => void,
+  ): Promise<GitOutput>
+  /**
+   * The main thread lends the project its settings until the signal aborts. A token is asked for when a
+   * request is about to go to its host, and no call gives one back.
+   */
+  lendSettings(
+    author: () => { name: string; email: string } | Promise<{ name: string; email: string }>,
+    accessTo: (url: string) => HostAccess | Promise<HostAccess>,
+    signal: AbortSignal,
+  ): Promise<void>
 }

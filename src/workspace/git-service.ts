@@ -1,33 +1,84 @@
 import type { Write } from '../fs/change'
+import type { Session } from '../git/commands/invocation'
 import { borrowedBlobs, exportGitDir } from '../git/export'
-import { openRepository } from '../git/repository'
+import { Memory, openRepository } from '../git/repository'
 import { setUpRepository } from '../git/setup'
-import { readStatus } from '../git/status'
+import { applyHunk } from '../git/staging'
+import { changesView, logView, refsView, statusView, versionsView } from '../git/views'
 import type { Git } from '../protocol/git'
+import { untilAborted } from '../protocol/rpc'
+import { MAIN_COPY } from '../protocol/workspace'
 import type { Grant, WorkingCopy } from './grant'
+import type { Project } from './project'
 
 export const initRepository = (copy: WorkingCopy): Promise<void> => setUpRepository(openRepository(copy))
 
 export const gitDirForExport = (copy: WorkingCopy): Promise<Write[]> => exportGitDir(openRepository(copy))
 
-/** Blobs that no volume may name any more, and that history still needs. */
+/** Stored blobs that history needs, even if no volume names them any more. */
 export const blobsHeldByGit = (copy: WorkingCopy): Promise<Set<string>> => borrowedBlobs(openRepository(copy))
 
+type Lent = Parameters<Git['lendSettings']>
+
+/** What the grants on one project share. */
+const shared = new WeakMap<Project, { memory: Memory; settings?: { author: Lent[0]; accessTo: Lent[1] } }>()
+
 export function gitService(grant: Grant): Git {
+  const { project, spec } = grant
+  if (!shared.has(project)) shared.set(project, { memory: new Memory() })
+  const state = shared.get(project)!
+  const options = {
+    memory: state.memory,
+    hides: spec.seesSecrets ? undefined : (path: string) => grant.hides(path),
+  }
+  const look = () => openRepository(grant.look(), options)
+
+  function checkWritable(): void {
+    if (spec.copy !== MAIN_COPY) {
+      throw new Error(
+        "On a plan's branch git can only read. The user merges its files into the project, and commits there.",
+      )
+    }
+    grant.checkGitWrite()
+    if (!project.writable)
+      throw new Error('This project is open in another tab. Take it over to make changes here.')
+  }
+
+  const change: Session['change'] = async (job) => {
+    checkWritable()
+    const author = await state.settings?.author()
+    return grant.change((copy) => job(openRepository(copy, { ...options, author })))
+  }
+
   return {
-    async status() {
-      const repo = openRepository(grant.look(), { hides: (path) => grant.hides(path) })
-      const { head, unstaged, untracked } = await readStatus(repo)
-      const files = [
-        ...unstaged.map(({ path, after }) => ({ path, unstaged: after ? 'modified' : 'deleted' }) as const),
-        ...untracked.map(({ path }) => ({ path, unstaged: 'untracked' }) as const),
-      ]
-      return { branch: head.branch, files }
+    status: () => statusView(look()),
+    refs: () => refsView(look()),
+    log: (limit) => logView(look(), limit),
+    changesOf: (commit) => changesView(look(), commit),
+    versions: (path, comparison) => versionsView(look(), path, comparison),
+    applyHunk: (...hunk) => change((repo) => applyHunk(repo, ...hunk)),
+
+    async command(command, signal, onProgress = () => {}) {
+      const session: Session = {
+        look: async () => ({ ...look(), author: await state.settings?.author() }),
+        change,
+        checkWritable,
+        async accessTo(url) {
+          if (!state.settings) throw new Error('Remotes can be reached only while the project is open.')
+          return state.settings.accessTo(url)
+        },
+        onProgress,
+        signal: AbortSignal.any([signal, grant.signal]),
+      }
+      const { runCommand } = await import('../git/commands/run')
+      return runCommand(session, { ...command, approved: spec.turn ? (command.approved ?? []) : undefined })
     },
-    command: async ({ args }) => ({
-      stdout: '',
-      stderr: `git: '${args[0]}' is not available.\n`,
-      exitCode: 1,
-    }),
+
+    async lendSettings(author, accessTo, signal) {
+      if (spec.turn) throw new Error("Only the user's own grant can lend settings.")
+      const settings = (state.settings = { author, accessTo })
+      await untilAborted(signal)
+      if (state.settings === settings) state.settings = undefined
+    },
   }
 }

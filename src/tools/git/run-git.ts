@@ -8,7 +8,10 @@ export async function runGit(
   effects: readonly Effect[] = [],
 ): Promise<string> {
   const approved = effects.flatMap((effect) => (effect.kind === 'irreversible' ? [effect.what] : []))
-  const { stdout, stderr, exitCode } = await access.git.command({ args, approved }, signal)
+  const { stdout, stderr, exitCode } = await access.git.command(
+    { args: ['-c', 'core.quotepath=false', ...args], approved },
+    signal,
+  )
   const output = (stdout + stderr).trimEnd()
   if (exitCode !== 0) throw new Error(output)
   return output
