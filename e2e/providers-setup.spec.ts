@@ -140,6 +140,23 @@ test('the form says what is wrong, and saves nothing until it is right', async (
   await expect(form.dialog.getByText('Your models')).toBeHidden()
 })
 
+test("one model's price does not pass to another, but a price that was just typed outlasts a new name", async ({
+  page,
+  form,
+  model,
+}) => {
+  await page.goto('./')
+  await form.use({ url: model.url, name: 'dear', 'Input price': 10, 'Output price': 50 })
+  await form.open()
+  await form.dialog.getByText('Limits and price', { exact: true }).click()
+  await expect(form.field('Input price')).toHaveValue('10')
+  await form.field('Model').fill('chaep')
+  await expect(form.field('Input price')).toHaveValue('')
+  await form.field('Input price').pressSequentially('0.05')
+  await form.field('Model').fill('cheap')
+  await expect(form.field('Input price')).toHaveValue('0.05')
+})
+
 test('under a sub-path, a key outlasts a reload only if the user opts in', async ({ page, form, model }) => {
   const app = serveApp('dist/app')
   const shared = await listen((request, response) => {

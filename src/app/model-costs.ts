@@ -1,4 +1,5 @@
-import { estimateTokens } from '../agent/context-size'
+import { tokensIn } from '../agent/context-size'
+import { liveEntries } from '../chat/log'
 import { planToMarkdown, type Plan } from '../chat/plan'
 import type { Conversation } from '../protocol/conversation'
 import type { ModelConfig } from '../protocol/model'
@@ -9,7 +10,7 @@ import { knownWindow, learnWindow } from '../providers/window'
 export async function quotePlan(conversation: Conversation, plan: Plan, config: ModelConfig) {
   const [request, tariff] = await Promise.all([conversation.describeRequest('build'), loadTariff(config)])
   const messages = [...request.messages, { role: 'user' as const, text: planToMarkdown(plan) }]
-  const tokens = Math.round(estimateTokens({ ...request, messages }))
+  const tokens = Math.round(tokensIn({ ...request, messages }, liveEntries(conversation.log())))
   return { tokens, cost: tariff.cost({ input: tokens, output: 0, cacheRead: 0, cacheWrite: 0 }) }
 }
 

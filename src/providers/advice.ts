@@ -17,6 +17,9 @@ const PROBE_MS = 1500
 
 const pageOrigin = (): string => globalThis.location?.origin ?? 'this page'
 
+/** A page that is itself on loopback needs no permission to reach it, or the local network. */
+const mayAsk = (): boolean => URL.canParse(pageOrigin()) && networkOf(pageOrigin()) !== 'loopback'
+
 export async function advise(failure: Failure, config: ModelConfig): Promise<Advice> {
   const cause = failure.kind === 'unreachable' ? await findObstacle(config.baseUrl) : failure.kind
   const [problem, fix] = wording(cause, config)
@@ -43,7 +46,7 @@ async function isForbidden(network: 'loopback' | 'local'): Promise<boolean> {
     const status = await globalThis.navigator?.permissions
       ?.query({ name: name as PermissionName })
       .catch(() => {})
-    if (status) return status.state === 'denied' && networkOf(pageOrigin()) !== 'loopback'
+    if (status) return status.state === 'denied' && mayAsk()
   }
   return false
 }
@@ -73,7 +76,7 @@ function wording(cause: Advice['cause'], config: ModelConfig): [problem: string,
       }
       return [
         `${server} could not be reached, so it is probably not running`,
-        `${local?.start ?? 'Start it, or correct the Base URL in Settings.'} It must also allow the origin ${origin} (CORS). ${allowOrigin}`,
+        `${local?.start ?? 'Start it, or correct the Base URL in Settings.'} It must also allow the origin ${origin} (CORS). ${allowOrigin}${mayAsk() ? ' If the browser asks about the local network, allow it.' : ''}`,
       ]
     case 'permission':
       return [
@@ -95,7 +98,7 @@ function wording(cause: Advice['cause'], config: ModelConfig): [problem: string,
     case 'no-tools':
       return [
         `${config.name} does not call tools`,
-        `${id === 'llamacpp' ? 'Start llama-server with --jinja, or choose' : 'Choose'} a model that does, and check it with Test connection in Settings.`,
+        `${id === 'llamacpp' ? 'Start llama-server with --jinja, or choose' : 'Choose'} a model that does.`,
       ]
     case 'overflow':
       return [

@@ -106,7 +106,10 @@ test('a web page in place of the API is named as such', async () => {
 
 test("a mode's parameters go under the names that each provider takes", async () => {
   const sent = async (id) => {
-    const { ask, requests } = await provider(id, [failing(400, {})], { temperature: 0.2, maxOutputTokens: 50 })
+    const { ask, requests } = await provider(id, [failing(400, {})], {
+      temperature: 0.2,
+      maxOutputTokens: 50,
+    })
     await ask().catch(() => {})
     return Object.fromEntries(Object.entries(requests[0].body).filter(([name]) => /^max_|temp/.test(name)))
   }

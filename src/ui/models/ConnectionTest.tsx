@@ -40,26 +40,30 @@ export function createConnectionTest(
 export function TestResult(props: { state: TestState }) {
   const diagnosis = () => (props.state === 'running' ? undefined : props.state)
   const size = () => diagnosis()?.contextWindow?.toLocaleString('en')
+  let box!: HTMLDivElement
+  createEffect(() => props.state && box.scrollIntoView({ block: 'nearest' }))
   return (
-    <Switch>
-      <Match when={props.state === 'running'}>
-        <Progress label="Waiting for a reply. If the browser asks about the local network, allow it." />
-      </Match>
-      <Match when={diagnosis()?.trouble}>
-        {(trouble) => (
-          <Notice tone="danger">
-            <strong>{trouble().problem}</strong> {trouble().fix}
+    <div ref={box} hidden={!props.state}>
+      <Switch>
+        <Match when={props.state === 'running'}>
+          <Progress label="Waiting for a reply. If the browser asks about the local network, allow it." />
+        </Match>
+        <Match when={diagnosis()?.trouble}>
+          {(trouble) => (
+            <Notice tone="danger">
+              <strong>{trouble().problem}</strong> {trouble().fix}
+            </Notice>
+          )}
+        </Match>
+        <Match when={diagnosis()}>
+          <Notice>
+            <strong>It works, and calls tools.</strong>{' '}
+            {size()
+              ? `Its context window holds ${size()} tokens.`
+              : 'The server does not tell its context window. If you know it, enter it under Limits and price.'}
           </Notice>
-        )}
-      </Match>
-      <Match when={diagnosis()}>
-        <Notice>
-          <strong>It works, and calls tools.</strong>{' '}
-          {size()
-            ? `Its context window holds ${size()} tokens.`
-            : 'The server does not tell its context window. If you know it, enter it under Limits and price.'}
-        </Notice>
-      </Match>
-    </Switch>
+        </Match>
+      </Switch>
+    </div>
   )
 }

@@ -1,4 +1,4 @@
-import { createSignal, createUniqueId, For, Show } from 'solid-js'
+import { createSignal, createUniqueId, For, onMount, Show } from 'solid-js'
 import { createStore, reconcile } from 'solid-js/store'
 import type { ModelConfig } from '../../protocol/model'
 import type { Diagnosis, ModelServices } from '../../protocol/model-services'
@@ -23,7 +23,7 @@ import { createSuggestions } from './suggestions'
 
 const VERBATIM = { autocomplete: 'off', autocapitalize: 'off', spellcheck: false } as const
 
-export function ModelForm(props: { initial: Draft; services: ModelServices }) {
+export function ModelForm(props: { initial: Draft; services: ModelServices; takesFocus: boolean }) {
   const app = useApp()
   const { settings } = app
   // oxlint-disable-next-line solid/reactivity -- The form is made anew for each model.
@@ -44,7 +44,14 @@ export function ModelForm(props: { initial: Draft; services: ModelServices }) {
   const suggestions = createSuggestions(services, config)
   const test = createConnectionTest(services, config, learn)
 
+  let form!: HTMLFormElement
+  // A form that replaces another was asked for from the list below it, and may be out of sight.
+  onMount(() => props.takesFocus && form.querySelector('select')?.focus())
+
+  let describesName = initial.name !== ''
+
   function learn({ contextWindow, callsTools }: Diagnosis): void {
+    describesName = true
     if (contextWindow) setDraft({ contextWindow })
     if (callsTools !== undefined) setDraft({ callsTools })
   }
@@ -57,21 +64,22 @@ export function ModelForm(props: { initial: Draft; services: ModelServices }) {
     if (provider === draft.provider) return
     setTypedKeys('', undefined)
     setChecked(false)
+    describesName = provider === initial.provider && initial.name !== ''
     // Another provider makes another entry, so that the one in the list stays.
     setDraft(
       reconcile(provider === initial.provider ? structuredClone(initial) : newDraft(provider), { key: null }),
     )
   }
 
+  /** What was stored or found for one model says nothing about another. What the user has typed since stays. */
   function rename(name: string): void {
-    // What was known of the former model says nothing about this one.
-    const former = name === initial.name ? initial : newDraft(draft.provider)
-    setDraft({
-      name,
-      contextWindow: former.contextWindow,
-      callsTools: former.callsTools,
-      price: { ...former.price },
-    })
+    const isBack = name !== '' && name === initial.name && draft.id === initial.id
+    if (isBack || describesName) {
+      const { contextWindow, callsTools, price } = isBack ? initial : newDraft(draft.provider)
+      setDraft({ contextWindow, callsTools, price: { ...price } })
+    }
+    describesName = isBack
+    setDraft({ name })
   }
 
   function isValid(): boolean {
@@ -98,6 +106,7 @@ export function ModelForm(props: { initial: Draft; services: ModelServices }) {
 
   return (
     <form
+      ref={form}
       onSubmit={(event) => {
         event.preventDefault()
         void attempt(save)

@@ -16,12 +16,13 @@ export function ModelSettings(props: { services: ModelServices }) {
     const model = modelInUse(settings)
     return model ? draftOf(model) : newDraft('openai')
   }
-  const [opened, setOpened] = createSignal(takeProposedDraft() ?? inUse())
+  const first = takeProposedDraft() ?? inUse()
+  const [opened, setOpened] = createSignal(first)
 
   return (
     <Stack>
       <Show when={opened()} keyed>
-        {(draft) => <ModelForm initial={draft} services={props.services} />}
+        {(draft) => <ModelForm initial={draft} services={props.services} takesFocus={draft !== first} />}
       </Show>
       <Show when={settings.get(modelsSetting).length > 0}>
         <div class={styles.heading}>
