@@ -5,7 +5,7 @@ import { networkOf } from './address'
 import type { Failure, FailureKind } from './failure'
 
 /** A browser tells a page nothing about why a request failed, so these have to be worked out. */
-export type Obstacle = 'cors' | 'down' | 'permission' | 'mixed-content'
+type Obstacle = 'cors' | 'down' | 'permission' | 'mixed-content'
 
 export interface Advice {
   cause: Exclude<FailureKind, 'unreachable'> | Obstacle

@@ -47,7 +47,7 @@ const models: Feature = ({ settings }, platform) => {
     ],
     settings: [{ id: 'usage', title: 'Usage and cost', order: 40, component: Usage }],
     commands: [
-      { title: 'Set up models', slash: 'model', run: () => platform.app.showSettings('model') },
+      { title: 'Set up models', run: () => platform.app.showSettings('model') },
       { title: 'Show usage and cost', slash: 'cost', run: () => platform.app.showSettings('usage') },
     ],
   }
