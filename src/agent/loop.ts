@@ -68,6 +68,8 @@ function schemaOf(tool: Tool): ToolSchema {
 
 async function nextReply(turn: Turn): Promise<Reply> {
   const { model, window, log, signal } = turn
+  // A fallback may have a smaller window, and a local server tells its own only after the first reply.
+  if (model.contextWindow) window.tokens = Math.min(window.tokens ?? Infinity, model.contextWindow)
   let request = requestFor(turn)
   const tokens = tokensIn(request, log.entries)
   if (window.tokens && tokens > window.tokens * COMPACT.from) {
