@@ -22,3 +22,21 @@ export type RunProgram = (
   onOutput: OnOutput,
   signal: AbortSignal,
 ) => Promise<number>
+
+/** The absolute path that `path` names from the folder `cwd`. */
+export function resolvePath(cwd: string, path: string): string {
+  const names: string[] = []
+  for (const name of (path.startsWith('/') ? path : `${cwd}/${path}`).split('/')) {
+    if (name === '..') names.pop()
+    else if (name !== '' && name !== '.') names.push(name)
+  }
+  return `/${names.join('/')}`
+}
+
+/** The project path for an absolute one, or undefined outside the project. */
+export const projectPathOf = (absolute: string): string | undefined =>
+  `${absolute}/`.startsWith(`${PROJECT_ROOT}/`) ? absolute.slice(PROJECT_ROOT.length + 1) : undefined
+
+/** A word as the shell must be given it, so that it stays one word and expands to nothing else. */
+export const quoteWord = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`
