@@ -1,0 +1,90 @@
+import type { Rights } from '../../protocol/files'
+import { newSession, type ShellService } from '../../protocol/shell'
+import type { TurnScope } from '../../protocol/turn'
+import { MAIN_COPY } from '../../protocol/workspace'
+import type { Engines } from '../engines'
+import { Shell, type ShellOptions } from './shell'
+import { Transcript } from './transcript'
+
+/** A card shows the end of a command's output, so this much of each burst is enough. */
+const STREAMED = { characters: 4000, everyMs: 50 }
+
+/** Nobody is there to answer a prompt, or to end a watch mode. */
+const UNATTENDED = { CI: '1', NO_COLOR: '1', npm_config_yes: 'true' }
+
+export interface TurnShellOptions extends Pick<ShellOptions, 'workers' | 'onTestsFailed'> {
+  engines: Pick<Engines, 'embedded' | 'preferred'>
+  /** Whether the user has agreed to WebContainer for the whole project. */
+  hasAgreed(): boolean
+  readTerminals(): Promise<string>
+  /** Calls back whenever the turn's rights change. */
+  onRights(listener: () => void): void
+}
+
+/** From 0, for a full write grant, up to a read grant. */
+function strictness(all: readonly Rights[]): number {
+  const of = (rights: Rights) =>
+    rights.access === 'write'
+      ? Number(rights.changeOnly !== undefined)
+      : { scratch: 2, read: 3 }[rights.access]
+  return Math.max(...all.map(of))
+}
+
+/** The shell of one turn. What it runs stops when the turn ends, or when its grant narrows. */
+export function turnService(turn: TurnScope, options: TurnShellOptions): ShellService {
+  const { engines, workers, onTestsFailed } = options
+  const shell = new Shell({ workers, onTestsFailed, access: turn.access, session: newSession(UNATTENDED) })
+
+  let level = strictness(turn.rights())
+  let narrowing = new AbortController()
+  options.onRights(() => {
+    if (strictness(turn.rights()) === level) return
+    level = strictness(turn.rights())
+    shell.stopJobs()
+    narrowing.abort()
+    narrowing = new AbortController()
+  })
+  turn.signal.addEventListener('abort', () => shell.stopJobs())
+
+  // The container's watcher names no writer, so only a full write grant on the copy it mirrors may share it.
+  const engine = async (agreed: boolean) =>
+    agreed && level === 0 && turn.chat.copy === MAIN_COPY ? engines.preferred() : engines.embedded
+
+  return {
+    judge: (command, signal) => workers.run((worker) => worker.judge(command), signal),
+    engine: async () => (await engine(true)).name,
+    readJob: async (id) => shell.readJob(id),
+    readTerminals: options.readTerminals,
+
+    async run(request, onOutput, signal) {
+      const { command, readOnly, approved, declaredContainer, fresh, timeoutSeconds, keep } = request
+      const narrowed = narrowing.signal
+      const timeout = AbortSignal.timeout(timeoutSeconds * 1000)
+      const whole = new Transcript(keep / 4, (keep * 3) / 4)
+      const burst = new Transcript(0, STREAMED.characters)
+      let timer: ReturnType<typeof setTimeout> | undefined
+      const stream = () => {
+        timer = undefined
+        onOutput(burst.take())
+      }
+
+      const exitCode = await shell.run(
+        command,
+        {
+          approved,
+          session: fresh && newSession({ ...UNATTENDED, ...fresh }),
+          engine: readOnly ? undefined : () => engine(declaredContainer || options.hasAgreed()),
+        },
+        (text) => {
+          whole.add(text)
+          burst.add(text)
+          timer ??= setTimeout(stream, STREAMED.everyMs)
+        },
+        AbortSignal.any([signal, turn.signal, timeout, narrowed]),
+      )
+      clearTimeout(timer)
+      const ended = timeout.aborted ? 'timeout' : narrowed.aborted ? 'mode' : 'exit'
+      return { exitCode, ended, output: whole.text(), cwd: shell.session.cwd }
+    },
+  }
+}
