@@ -1,0 +1,78 @@
+import { createEffect, createRoot, on } from 'solid-js'
+import type { RunProgram } from '../protocol/engine'
+import { agreedSetting } from '../protocol/settings'
+import { WEBCONTAINER_FIRST_USE, webContainerKeySetting } from '../protocol/shell'
+import { Engines, type EnginesOptions } from '../runtime/engines'
+import { withoutSecrets } from '../runtime/processes/redact'
+import { Terminals } from '../runtime/processes/terminals'
+import { turnService } from '../runtime/processes/turn-service'
+import { ShellWorkers } from '../runtime/processes/workers'
+import type { OpenProject } from '../ui/project-context'
+import type { Platform, TurnScope } from './feature'
+
+interface RuntimeOptions extends Pick<EnginesOptions, 'obstacle' | 'onStatus'> {
+  /** Aborts when the project closes. */
+  signal: AbortSignal
+}
+
+/** The shell's workers and the two engines, for the user's terminals and the agent's turns. */
+export function createRuntime(project: OpenProject, platform: Platform, options: RuntimeOptions) {
+  const { access, settings } = project
+  const { signal } = options
+  const preview = async () => (await import('./preview')).previewOf(project, platform)
+  const workers = new ShellWorkers(
+    () => new Worker(new URL('../../workers/shell.ts', import.meta.url), { type: 'module' }),
+  )
+  signal.addEventListener('abort', () => workers.dispose())
+
+  async function embeddedProgram(name: string | undefined): Promise<RunProgram> {
+    if (name === 'npm') return (await import('./packages')).embeddedNpm(project, platform)
+    if (name === 'vite') return (await preview()).vite
+    throw new Error(`${name} is not part of the embedded engine.`)
+  }
+
+  const engines = new Engines({
+    ...options,
+    async embedded(invocation, port, onOutput, stop) {
+      return (await embeddedProgram(invocation.argv[0]))(invocation, port, onOutput, stop)
+    },
+    async boot() {
+      const [{ bootContainer }, { containerEngine }] = await Promise.all([
+        import('../runtime/webcontainer/boot'),
+        import('../runtime/webcontainer/engine'),
+      ])
+      const key = settings.get(webContainerKeySetting)
+      const container = await bootContainer(key, (url) => platform.contacted(url, 'WebContainer'))
+      const onServer = (url: string | undefined) => void preview().then((it) => it.showServer(url))
+      return containerEngine(container, { access, onServer, signal })
+    },
+  })
+
+  const onTestsFailed = () => (platform.shared.get('onTestsFailed') as (() => void) | undefined)?.()
+  const terminals = new Terminals({
+    workers,
+    access,
+    onTestsFailed,
+    engine: () => engines.preferred(),
+    prepare: () => project.desk.flush(),
+  })
+
+  const serviceFor = (turn: TurnScope) =>
+    turnService(turn, {
+      workers,
+      engines,
+      onTestsFailed,
+      hasAgreed: () => settings.get(agreedSetting).includes(WEBCONTAINER_FIRST_USE.key),
+      readTerminals: async () =>
+        turn.seesSecrets
+          ? terminals.history()
+          : withoutSecrets(terminals.history(), project.tree(), access.files),
+      onRights: (listener) =>
+        createRoot((dispose) => {
+          turn.signal.addEventListener('abort', dispose)
+          createEffect(on(turn.rights, listener, { defer: true }))
+        }),
+    })
+
+  return { engines, terminals, serviceFor }
+}
