@@ -1,5 +1,6 @@
 import { rolldown } from 'rolldown'
 import type { Plugin } from 'vite'
+import { nodeShims } from './node-shims'
 
 const SUFFIX = '?guest'
 
@@ -14,6 +15,7 @@ export function guestPrograms(): Plugin {
         const bundle = await rolldown({
           input: id.slice(0, -SUFFIX.length),
           platform: 'browser',
+          plugins: [nodeShims()],
           transform: { target: 'es2024' },
         })
         const { output } = await bundle.generate({ format: 'iife', minify: true, codeSplitting: false })

@@ -1,0 +1,46 @@
+// Runs in the sandbox frame. Each program gets a worker of its own, started ahead of time.
+import { link, offer, untilAborted } from '../../protocol/rpc'
+
+type Subtle = Record<string, (...args: unknown[]) => Promise<unknown>>
+
+/** A worker with an opaque origin is not a secure context, so it borrows this frame's `crypto.subtle`. */
+const workerApi = {
+  subtle: (method: string, args: unknown[]) => (crypto.subtle as unknown as Subtle)[method]!(...args),
+}
+
+let script: string
+let spare: { worker: Worker; failure: Promise<Error> }
+
+function startWorker(): typeof spare {
+  const worker = new Worker(script)
+  const failure = new Promise<Error>((failed) => {
+    worker.onerror = ({ message }) => failed(new Error(`The embedded engine failed: ${message}`))
+  })
+  return { worker, failure }
+}
+
+const api = {
+  load(program: string): void {
+    script = URL.createObjectURL(new Blob([program], { type: 'text/javascript' }))
+    spare = startWorker()
+  },
+
+  /** Gives a worker this port, and terminates it when the signal aborts. */
+  async lend(port: MessagePort, signal: AbortSignal): Promise<void> {
+    const { worker, failure } = spare
+    const offered = offer(workerApi)
+    worker.postMessage(null, [port, offered.port])
+    spare = startWorker()
+    const error = await Promise.race([untilAborted(signal), failure])
+    worker.terminate()
+    offered.close()
+    if (error) throw error
+  },
+
+  ping(): void {},
+}
+
+export type FrameApi = typeof api
+export type WorkerApi = typeof workerApi
+
+link(sandboxPort, api)

@@ -1,0 +1,26 @@
+import { link } from '../../../protocol/rpc'
+import type { WorkerApi } from '../frame.guest'
+import { whileWaiting } from './event-loop'
+
+const METHODS =
+  'decrypt deriveBits deriveKey digest encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey'
+
+function randomUUID(): string {
+  const bytes = crypto.getRandomValues(new Uint8Array(16))
+  // The version and the variant.
+  bytes[6] = (bytes[6]! & 0x0f) | 0x40
+  bytes[8] = (bytes[8]! & 0x3f) | 0x80
+  return Buffer.from(bytes)
+    .toString('hex')
+    .replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-')
+}
+
+/** Adds what the browser keeps for secure contexts, of which this worker is not one. */
+export function completeWebCrypto(frame: MessagePort): void {
+  const { api } = link<WorkerApi>(frame)
+  const methods = METHODS.split(' ').map((name) => [
+    name,
+    (...args: unknown[]) => whileWaiting(api.subtle(name, args)),
+  ])
+  Object.assign(crypto, { randomUUID, subtle: Object.fromEntries(methods) })
+}

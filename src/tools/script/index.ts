@@ -1,0 +1,3 @@
+import { runJs } from './run-js'
+
+export const tools = [runJs]

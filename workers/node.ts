@@ -1,0 +1,4 @@
+import { serveThread } from '../src/protocol/thread'
+import { createNodeHost } from '../src/runtime/node/host'
+
+serveThread(createNodeHost())
