@@ -93,7 +93,7 @@ test('storage, history, forms and location work as on a real site', async ({ pag
   await expect(heading).toHaveText('?q=a+b')
 })
 
-test('a Vite app gets CSS modules, assets, aliases, variables and installed packages', async ({
+test('a Vite app gets CSS modules, assets, aliases and variables', async ({
   page,
   latch,
 }) => {

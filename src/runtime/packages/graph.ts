@@ -11,6 +11,10 @@ export interface Edge {
   peer: boolean
 }
 
+/** An optional peer keeps only what npm installed for that reason. */
+const keeps = (edge: Edge, { locked }: Place): boolean =>
+  !(edge.peer && edge.optional) || Boolean(locked.peer && locked.optional)
+
 /** The project, or a package at its place under `node_modules`. */
 export class Place {
   readonly parent: Place | undefined
@@ -96,15 +100,13 @@ export class Place {
   }
 
   /** This place and what it needs, nearest first. A loop over it may change the tree as it goes. */
-  *reach(follows: (edge: Edge, to: Place) => boolean = () => true): Generator<Place> {
+  *reach(follows: (edge: Edge, to: Place) => boolean = keeps): Generator<Place> {
     const reached = new Set<Place>([this])
     for (const place of reached) {
       yield place
       for (const edge of place.edges.values()) {
         const to = place.find(edge.folder)
-        // An optional peer keeps only what npm installed for that reason.
-        const keeps = !(edge.peer && edge.optional) || (to?.locked.peer && to.locked.optional)
-        if (to && keeps && follows(edge, to)) reached.add(to)
+        if (to && follows(edge, to)) reached.add(to)
       }
       for (const child of place.children.values()) if (child.locked.inBundle) reached.add(child)
     }
@@ -162,7 +164,7 @@ export function lockedPackages(root: Place): LockedPackages {
 export function installable(root: Place, withDev: boolean): Place[] {
   const isNative = ({ locked }: Place) =>
     [locked.os ?? [], locked.cpu ?? []].flat().some((it) => it !== 'any' && !it.startsWith('!'))
-  const [, ...places] = root.reach((edge, to) => (withDev || !edge.dev) && !(edge.optional && isNative(to)))
+  const [, ...places] = root.reach((edge, to) => keeps(edge, to) && (withDev || !edge.dev) && !(edge.optional && isNative(to)))
   return places.filter((place) => !place.locked.inBundle)
 }
 

@@ -104,7 +104,7 @@ function mayHold(place: Place, candidate: Place, { folder, peer }: Edge, isLastC
   const replaces = current.parent === place
   if (replaces && !peer && !isNewer(candidate.version, current.version, { loose: true })) return false
   if (replaces && current.locked.inBundle) return false
-  return place.all().every((other) => {
+  return [...place.all()].every((other) => {
     const edge = other.edges.get(folder)
     if (!edge || other.find(folder) !== current || !meets(current, edge.spec)) return true
     // An ordinary dependent can be given a copy of its own on the next round.
