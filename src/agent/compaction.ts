@@ -1,14 +1,12 @@
 import { newEntry, type Compaction, type LogEntry } from '../chat/entry'
-import type { Message, ModelRequest } from '../chat/message'
+import type { Message } from '../chat/message'
 import { toMessages } from '../chat/request'
 import { clipMiddle } from '../fs/text'
 import { ContextOverflow } from '../protocol/model'
-import { CHARACTERS_PER_TOKEN, estimateTokens } from './context-size'
+import { CHARACTERS_PER_TOKEN, tokensOfMessages } from './context-size'
 import type { Turn } from './turn'
 
 type Compacting = Pick<Turn, 'log' | 'model' | 'budget' | 'window' | 'signal'>
-
-type Fixed = Omit<ModelRequest, 'messages'>
 
 /** For a model whose window is unknown. */
 const ASSUMED_WINDOW = 100_000
@@ -16,13 +14,13 @@ const ASSUMED_WINDOW = 100_000
 const SUMMARISE = `You summarise a coding chat so that the work can go on without it. Keep: what the user asked for, with their constraints and preferences in their own words; decisions and their reasons; the files read and changed, and what was learned from them; errors and their fixes; what is left to do. Use exact paths and names. Write terse notes, and nothing else.`
 
 /**
- * Shortens what the model is sent until it is under `target` tokens, by the cheapest step that gets there.
+ * Shortens the messages that the model is sent until they are under `target` tokens, by the cheapest step that gets there.
  * Resolves with whether it got shorter at all. The log keeps everything.
  */
-export async function compact(turn: Compacting, fixed: Fixed, target: number): Promise<boolean> {
+export async function compact(turn: Compacting, target: number): Promise<boolean> {
   const { entries } = turn.log
   const sizeWith = (...more: Compaction[]) =>
-    estimateTokens({ ...fixed, messages: toMessages([...entries, ...more.map(newEntry)]) })
+    tokensOfMessages(toMessages([...entries, ...more.map(newEntry)]))
   const before = sizeWith()
   const step = (steps: Compaction['steps'], end: number): Compaction[] =>
     end > 0 ? [{ type: 'compaction', steps, through: entries[end - 1]!.id }] : []
@@ -46,7 +44,7 @@ export async function compact(turn: Compacting, fixed: Fixed, target: number): P
   const enough = cheap.find((compactions) => compactions.length > 0 && sizeWith(...compactions) <= target)
   if (enough) return adopt(enough)
 
-  const room = Math.max(200, Math.min(2000, target / 6))
+  const room = Math.max(200, Math.min(2000, target / 4))
   const placeholder = 'x'.repeat(room * CHARACTERS_PER_TOKEN)
   const turnStart = entries.findLastIndex(({ type }) => type === 'user')
   const oldTurns = step(4, Math.min(turnStart, recent)).filter(

@@ -24,13 +24,18 @@ function messageSize(message: Message): number {
 const sum = <Item>(items: readonly Item[], size: (item: Item) => number): number =>
   items.reduce((total, item) => total + size(item), 0)
 
-export const estimateTokens = ({ system, tools, messages }: ModelRequest): number =>
-  (system.length + sum(tools, schemaSize) + sum(messages, messageSize)) / CHARACTERS_PER_TOKEN
+/** The instructions and the tools' schemas, which no compaction shortens. */
+export const tokensOfFixedPart = ({ system, tools }: ModelRequest): number =>
+  (system.length + sum(tools, schemaSize)) / CHARACTERS_PER_TOKEN
+
+export const tokensOfMessages = (messages: readonly Message[]): number =>
+  sum(messages, messageSize) / CHARACTERS_PER_TOKEN
 
 /** The estimate, unless the provider's count for the last reply shows that the request is larger. */
 export function tokensIn(request: ModelRequest, entries: readonly LogEntry[]): number {
+  const { messages } = request
   const last = entries.findLast(({ type }) => type === 'assistant' || type === 'compaction')
   const counted = last?.type === 'assistant' && last.usage ? last.usage.input : 0
-  const since = request.messages.slice(request.messages.findLastIndex(({ role }) => role === 'assistant'))
-  return Math.max(estimateTokens(request), counted + sum(since, messageSize) / CHARACTERS_PER_TOKEN)
+  const since = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant'))
+  return Math.max(tokensOfFixedPart(request) + tokensOfMessages(messages), counted + tokensOfMessages(since))
 }

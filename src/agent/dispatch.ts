@@ -17,7 +17,7 @@ export async function dispatch(turn: Turn, reply: Reply, delegate: Delegate): Pr
   let isOver = false
   for (const batch of batches(turn, reply.calls)) {
     const isSkipped: boolean = isOver || turn.budget.exhausted() !== undefined
-    const running = batch.map(async (call) => {
+    const running = batch.map(async (call): Promise<boolean | undefined> => {
       const { endsTurn, ...result } = isSkipped ? SKIPPED : await answer(turn, call, reply, delegate)
       turn.signal.throwIfAborted()
       turn.log.append({

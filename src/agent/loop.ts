@@ -10,14 +10,18 @@ import { link } from '../protocol/rpc'
 import type { GrantApi } from '../protocol/files'
 import type { Tool, ToolContext } from '../tools/tool'
 import { compact } from './compaction'
-import { estimateTokens, tokensIn } from './context-size'
+import { tokensIn, tokensOfFixedPart, tokensOfMessages } from './context-size'
 import { dispatch } from './dispatch'
 import { Gate } from './gate'
 import type { Turn } from './turn'
 import { TurnLog } from './turn-log'
 
-/** Shares of the window. The gap between them keeps compactions, and so cache misses, rare. */
-const COMPACT = { from: 0.85, to: 0.6 }
+/** Shares of the room that the window leaves for messages. The gap keeps compactions, and so cache misses, rare. */
+const COMPACT = { from: 0.8, to: 0.55 }
+const MIN_ROOM = 1000
+
+const DOES_NOT_FIT =
+  "This does not fit the model's context, even after compaction. Shorten the message, give the model a larger context, or choose another model."
 
 /** Calls the model and runs its calls, until it has nothing more to call. */
 export async function runLoop(turn: Turn): Promise<Outcome> {
@@ -71,10 +75,13 @@ async function nextReply(turn: Turn): Promise<Reply> {
   // A fallback may have a smaller window, and a local server tells its own only after the first reply.
   if (model.contextWindow) window.tokens = Math.min(window.tokens ?? Infinity, model.contextWindow)
   let request = requestFor(turn)
-  const tokens = tokensIn(request, log.entries)
-  if (window.tokens && tokens > window.tokens * COMPACT.from) {
+  const fixed = tokensOfFixedPart(request)
+  const room = () => Math.max(MIN_ROOM, (window.tokens ?? Infinity) - fixed)
+
+  const used = tokensIn(request, log.entries) - fixed
+  if (used > room() * COMPACT.from) {
     // Compaction goes by the estimate, which the provider's count may have shown to be low.
-    await compact(turn, request, (window.tokens * COMPACT.to * estimateTokens(request)) / tokens)
+    await compact(turn, (room() * COMPACT.to * tokensOfMessages(request.messages)) / used)
     request = requestFor(turn)
   }
 
@@ -83,14 +90,9 @@ async function nextReply(turn: Turn): Promise<Reply> {
       return await model.reply(request, (event) => turn.onModelEvent(event), signal)
     } catch (error) {
       if (!(error instanceof ContextOverflow)) throw error
-      const size = estimateTokens(request)
-      window.tokens = Math.min(error.contextWindow ?? Infinity, size)
-      if (!(await compact(turn, request, window.tokens * COMPACT.to))) {
-        const advice = 'Shorten the message, give the model a larger context, or choose another model.'
-        throw new Error(
-          `This does not fit the model's context, even after compaction. ${advice} (${error.message})`,
-          { cause: error },
-        )
+      window.tokens = Math.min(error.contextWindow ?? Infinity, fixed + tokensOfMessages(request.messages))
+      if (!(await compact(turn, room() * COMPACT.to))) {
+        throw new Error(`${DOES_NOT_FIT} (${error.message})`, { cause: error })
       }
       request = requestFor(turn)
     }
