@@ -1,3 +1,5 @@
+import { isInNodeModules } from './path'
+
 const SECRET_NAMES = [
   /\.env(\.[^/]+)?/,
   /[^/]+\.env/,
@@ -11,5 +13,9 @@ const SECRET_NAMES = [
 const SECRET = new RegExp(`(^|/)(${SECRET_NAMES.map((name) => name.source).join('|')})$`, 'i')
 const TEMPLATE = /\.(example|sample|template|dist)(\.env)?$/i
 
-/** Files that the agent cannot see until the user allows it. Templates such as `.env.example` are not. */
-export const isSecretPath = (path: string): boolean => SECRET.test(path) && !TEMPLATE.test(path)
+/**
+ * Files that the agent cannot see until the user allows it. Templates such as `.env.example` are not, nor
+ * are a package's own files, which an install must be able to replace.
+ */
+export const isSecretPath = (path: string): boolean =>
+  SECRET.test(path) && !TEMPLATE.test(path) && !isInNodeModules(path)
