@@ -28,7 +28,7 @@ export function createRuntime(project: OpenProject, platform: Platform, options:
   async function embeddedProgram(name: string | undefined): Promise<RunProgram> {
     if (name === 'npm') return (await import('./packages')).embeddedNpm(project, platform)
     if (name === 'vite') return (await preview()).vite
-    throw new Error(`${name} is not part of the embedded engine.`)
+    return (await import('./embedded')).embeddedNode(project, platform)
   }
 
   const engines = new Engines({
