@@ -24,15 +24,37 @@ export type EntryBody =
   | { type: 'mode'; from: ModeChoice; to: ModeChoice }
   /** For the user alone, such as a move to the next model. */
   | { type: 'notice'; text: string }
-  /** The user took back a turn's changes to `paths`. */
-  | { type: 'undo'; turn: string; paths: string[] }
+  /** The user took back a turn's changes to `paths`, or made them again. `changes` is what that did. */
+  | { type: 'undo'; turn: string; paths: string[]; changes: Change[] }
+  | { type: 'redo'; turn: string; paths: string[]; changes: Change[] }
+  | Review
   /** `planId` is the id of the entry that carries the plan's card. */
   | { type: 'plan-edited'; planId: string; plan: Plan }
   | { type: 'plan-closed'; planId: string }
   | { type: 'agreed'; keys: string[] }
   | Compaction
-  /** The chat goes back, or forward again, to how it stood just after the entry `head`. */
-  | { type: 'rewind'; head: string | undefined }
+  | Rewind
+
+/** The user's verdict on a turn's changes to whole files, or to one hunk of one. `open` withdraws it. */
+export interface Review {
+  type: 'review'
+  turn: string
+  verdict: 'accepted' | 'rejected' | 'open'
+  paths: string[]
+  hunk?: string
+  /** What the verdict did to the files. */
+  changes: Change[]
+}
+
+/** The chat goes back, or forward again, to how it stood just after the entry `head`. */
+export interface Rewind {
+  type: 'rewind'
+  head: string | undefined
+  /** What the user took back. A rewind without it is the redo of the one before. */
+  scope?: 'files' | 'chat' | 'both'
+  /** What it did to the files. */
+  changes?: Change[]
+}
 
 /** Opens a turn. The entry's id is the turn's id. */
 export interface UserMessage {

@@ -42,8 +42,8 @@ export function toMessages(entries: readonly LogEntry[]): Message[] {
       calls = entry.calls
     } else if (entry.type === 'result' && isSent) {
       results.set(entry.callId, resultMessage(entry, trimming(position), superseded.has(entry.callId)))
-    } else if (entry.type === 'undo') {
-      notes.push(`The user undid an earlier turn's changes to ${clipMiddle(entry.paths.join(', '), 1000)}.`)
+    } else if (entry.type === 'undo' || entry.type === 'redo' || entry.type === 'review') {
+      notes.push(...historyNote(entry))
     } else if (entry.type === 'end' && entry.outcome.kind === 'stopped') {
       notes.push('The user stopped the last turn before it was finished.')
     } else if (entry.type === 'plan-edited') {
@@ -196,4 +196,12 @@ function supersededReads(entries: readonly LogEntry[]): Set<string> {
     for (const { path } of entry.changes ?? []) later.add(path)
   }
   return superseded
+}
+
+function historyNote(entry: EntryOf<'undo' | 'redo' | 'review'>): string[] {
+  if (entry.type === 'review' && entry.changes.length === 0) return []
+  const isBack = entry.type === 'undo' || (entry.type === 'review' && entry.verdict === 'rejected')
+  const part = entry.type === 'review' && entry.hunk ? 'part of ' : ''
+  const paths = clipMiddle(entry.paths.join(', '), 1000)
+  return [`The user ${isBack ? 'undid' : 'restored'} ${part}an earlier turn's changes to ${paths}.`]
 }

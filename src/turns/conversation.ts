@@ -190,7 +190,12 @@ export function createConversation(
       await environment.flush()
       const result = await workspace.undo(project, turn, options)
       if ('undone' in result)
-        await append({ type: 'undo', turn, paths: result.undone.map(({ path }) => path) })
+        await append({
+          type: 'undo',
+          turn,
+          paths: result.undone.map(({ path }) => path),
+          changes: result.undone,
+        })
       return result
     },
 
