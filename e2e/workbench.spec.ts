@@ -6,6 +6,13 @@ const FILES = {
   'README.md': '# Hi\n',
 }
 
+/** A toast leaves after some seconds, which a loaded machine may need for a click. */
+const holdToasts = (page) =>
+  page.addInitScript(() => {
+    const { setTimeout } = window
+    window.setTimeout = (run, ms, ...rest) => (ms === 8000 ? 0 : setTimeout(run, ms, ...rest))
+  })
+
 test('files are created, renamed and deleted from the keyboard alone', async ({ page, bench, latch }) => {
   const { keyboard } = page
   await bench.start(FILES)
@@ -58,6 +65,7 @@ test('a drag moves, an upload asks before it replaces, and a delete is undone', 
   bench,
   latch,
 }) => {
+  await holdToasts(page)
   await bench.start(FILES)
   await bench.row('README.md').dragTo(bench.row('src'))
   await expect(bench.row('README.md')).toHaveAttribute('aria-level', '2')
@@ -128,6 +136,26 @@ test('the palette runs commands, and the sheet lists their keys', async ({ page,
   await expect(bench.editor).toBeFocused()
   await page.keyboard.press('ControlOrMeta+Shift+L')
   await expect(latch.message).toBeFocused()
+})
+
+test('the palette opens from the terminal, and a toast works above a dialog', async ({
+  page,
+  bench,
+  latch,
+}) => {
+  await holdToasts(page)
+  await bench.start(FILES)
+  await bench.row('README.md').click()
+  for (const key of ['Delete', 'Tab', 'Enter']) await page.keyboard.press(key)
+  await expect(latch.button('Undo')).toBeVisible()
+  await latch.button('Settings').click()
+  await page.getByRole('dialog').getByRole('button', { name: 'Undo' }).click()
+  await latch.button('Close').click()
+  await expect(bench.row('README.md')).toBeVisible()
+
+  await bench.tab('Terminal').click()
+  await page.locator('.xterm textarea').press('ControlOrMeta+Shift+P')
+  await expect(bench.palette).toBeFocused()
 })
 
 test('a hostile file name stays text', async ({ page, bench }) => {

@@ -33,7 +33,12 @@ export const theme = EditorView.theme({
   '.cm-panels': { background: 'var(--panel)', color: 'var(--text)', fontFamily: 'var(--font)', zIndex: 4 },
   '.cm-panels-bottom': { borderTop: '1px solid var(--border)' },
   '.cm-panel.cm-search': { padding: '6px 28px 6px 10px' },
-  '.cm-panel.cm-search label': { display: 'inline-flex', gap: '2px', fontSize: 'var(--text-sm)' },
+  '.cm-panel.cm-search label': {
+    display: 'inline-flex',
+    alignItems: 'center',
+    verticalAlign: 'middle',
+    fontSize: 'var(--text-sm)',
+  },
   '.cm-panel.cm-search [name=close]': { top: '6px', right: '10px', fontSize: '16px' },
   '.cm-textfield': { ...control, background: 'var(--bg)' },
   '.cm-button, .cm-button:active': { ...control, background: 'var(--raised)', textTransform: 'capitalize' },

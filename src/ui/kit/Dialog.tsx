@@ -1,31 +1,45 @@
 import X from 'lucide-solid/icons/x'
-import { onCleanup, onMount, type ParentProps } from 'solid-js'
+import { createSignal, onCleanup, onMount, type ParentProps } from 'solid-js'
 import { IconButton } from './Button'
 import styles from './Dialog.module.css'
+
+const [slots, setSlots] = createSignal<HTMLElement[]>([])
+
+/** Where to put what must stay usable, since everything outside the top modal is inert. */
+export const topLayer = (): HTMLElement => slots().at(-1) ?? document.body
 
 /** A bare modal, open for as long as it is rendered. It traps the focus, and hands it back when it goes. */
 export function Modal(props: ParentProps<{ label: string; class?: string; onClose(): void }>) {
   let dialog!: HTMLDialogElement
+  let slot!: HTMLDivElement
   const opener = document.activeElement
-  onMount(() => dialog.showModal())
+  onMount(() => {
+    dialog.showModal()
+    setSlots((all) => [...all, slot])
+  })
   onCleanup(() => {
     dialog.close()
+    setSlots((all) => all.filter((it) => it !== slot))
     if (opener instanceof HTMLElement) opener.focus()
   })
+
+  /** Only Escape and the backdrop have the dialog itself as their target. Its owner decides whether it goes. */
+  function dismiss(event: Event) {
+    if (event.target !== dialog) return
+    event.preventDefault()
+    props.onClose()
+  }
+
   return (
     <dialog
       ref={dialog}
       class={`${styles.modal} ${props.class ?? ''}`}
       aria-label={props.label}
-      // A file input's `cancel` bubbles up to here as well.
-      onCancel={(event) => event.target === dialog && props.onClose()}
-      onMouseDown={(event) => {
-        if (event.target !== dialog) return
-        event.preventDefault()
-        props.onClose()
-      }}
+      onCancel={dismiss}
+      onMouseDown={dismiss}
     >
       {props.children}
+      <div ref={slot} />
     </dialog>
   )
 }

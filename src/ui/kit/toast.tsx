@@ -3,6 +3,7 @@ import X from 'lucide-solid/icons/x'
 import { createEffect, createSignal, For, Show } from 'solid-js'
 import { messageOf } from '../../fs/text'
 import { Button, IconButton } from './Button'
+import { topLayer } from './Dialog'
 import styles from './toast.module.css'
 
 interface Toast {
@@ -37,9 +38,8 @@ export async function attempt<Result>(action: () => Result): Promise<Awaited<Res
 
 export function Toasts() {
   let host!: HTMLDivElement
-  // Showing it anew lifts it above any dialog that has opened since.
   createEffect(() => {
-    host.togglePopover(false)
+    if (host.parentElement !== topLayer()) topLayer().append(host)
     host.togglePopover(toasts().length > 0)
   })
   return (

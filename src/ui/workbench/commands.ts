@@ -40,7 +40,7 @@ export async function exportOpenProject({ app, project, files }: Bench, options:
   if (unsaved[0]) toast(`The zip lacks your unsaved changes to ${unsaved[0].path}.`, { tone: 'danger' })
 }
 
-/** The workbench's own commands, then those of the features. */
+/** The workbench's own commands and those of the features. Of two with one title, the later counts. */
 export function allCommands(bench: Bench): Command[] {
   const { app, project, layout, files, explorer, showOverlay } = bench
   const { desk } = project
@@ -56,12 +56,15 @@ export function allCommands(bench: Bench): Command[] {
         { title: 'Rename or move this file', run: () => void explorer.rename(active) },
       ]
     : []
-  return [
+  const commands: Command[] = [
     { title: 'Go to a file', shortcut: SHORTCUTS.files, run: () => showOverlay('files') },
     { title: 'Search the project', shortcut: SHORTCUTS.search, run: () => desk.reveal('search') },
     { title: 'Focus the chat', shortcut: 'Mod+Shift+L', run: () => desk.reveal('chat') },
     { title: 'Focus the file tree', shortcut: 'Mod+Shift+E', run: () => desk.reveal('files') },
-    ...dockViews(project).map(({ id, title }) => ({ title: `Show ${title}`, run: () => desk.reveal(id) })),
+    ...dockViews(project).map(({ id, title }) => ({
+      title: `Show the ${title.toLowerCase()}`,
+      run: () => desk.reveal(id),
+    })),
     { title: 'New file', run: () => explorer.newFile('') },
     { title: 'New folder', run: () => void explorer.newFolder('') },
     { title: 'Save now', shortcut: 'Mod+S', run: () => desk.flush() },
@@ -83,4 +86,5 @@ export function allCommands(bench: Bench): Command[] {
     })),
     { title: 'Keyboard shortcuts', shortcut: SHORTCUTS.sheet, run: () => showOverlay('shortcuts') },
   ]
+  return [...new Map(commands.map((command) => [command.title, command])).values()]
 }
