@@ -7,7 +7,6 @@ const own = (name: string) => require.resolve(`../runtime/node/guest/builtins/${
 
 /** What stands for each of Node's modules in the embedded engine's own code, and in the packages that it bundles. */
 const SHIMS: Record<string, string> = {
-  assert: require.resolve('assert/'),
   async_hooks: require.resolve('unenv/node/async_hooks'),
   buffer: require.resolve('buffer/'),
   events: require.resolve('events/'),

@@ -1,12 +1,6 @@
 // Runs in the sandbox frame. Each program gets a worker of its own, started ahead of time.
 import { link, offer, untilAborted } from '../../protocol/rpc'
-
-type Subtle = Record<string, (...args: unknown[]) => Promise<unknown>>
-
-/** A worker with an opaque origin is not a secure context, so it borrows this frame's `crypto.subtle`. */
-const workerApi = {
-  subtle: (method: string, args: unknown[]) => (crypto.subtle as unknown as Subtle)[method]!(...args),
-}
+import { lendCrypto } from './lent-crypto'
 
 let script: string
 let spare: { worker: Worker; failure: Promise<Error> }
@@ -28,7 +22,7 @@ const api = {
   /** Gives a worker this port, and terminates it when the signal aborts. */
   async lend(port: MessagePort, signal: AbortSignal): Promise<void> {
     const { worker, failure } = spare
-    const offered = offer(workerApi)
+    const offered = offer(lendCrypto())
     worker.postMessage(null, [port, offered.port])
     spare = startWorker()
     const error = await Promise.race([untilAborted(signal), failure])
@@ -41,6 +35,5 @@ const api = {
 }
 
 export type FrameApi = typeof api
-export type WorkerApi = typeof workerApi
 
 link(sandboxPort, api)

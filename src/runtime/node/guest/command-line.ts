@@ -71,7 +71,7 @@ export function runNode(invocation: Invocation, onExit: (code: number) => void):
     }
     await preload(loader)
     if (flags.has('--print')) return printResult(loader, file, script!)
-    if (flags.has('--check')) return sources.prepare(file).then(() => sources.get(file))
+    if (flags.has('--check')) return loader.prepare(file).then(() => sources.get(file))
     return loader.runMain(file)
   }, onExit)
 }

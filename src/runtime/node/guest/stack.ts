@@ -28,8 +28,7 @@ export function evaluateScript(file: string, code: string, script: Script): unkn
 export function installStackTraces(): void {
   Error.stackTraceLimit = 25
   Error.prepareStackTrace = (error, sites) => {
-    const code = (error as NodeJS.ErrnoException).code === 'ERR_ASSERTION' ? ' [ERR_ASSERTION]' : ''
-    const heading = Error.prototype.toString.call(error).replace(/^AssertionError(?=:)/, `$&${code}`)
+    const heading = Error.prototype.toString.call(error)
     return [heading, ...sites.flatMap(frameOf)].join('\n    at ')
   }
 }

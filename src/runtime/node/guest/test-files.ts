@@ -1,9 +1,11 @@
 // What the two test runners share: finding files, giving each a process of its own, and the report.
 import path from 'node:path'
+import { stripVTControlCharacters } from 'node-inspect-extracted'
 import picomatch from 'picomatch/posix'
 import { PROJECT_ROOT, type Invocation } from '../../../protocol/engine'
 import type { TestResult } from '../../../protocol/node'
 import { process } from './builtins/process'
+import { showsColour } from './builtins/util'
 import { print } from './channel'
 import { runProcess, startProcess } from './lifecycle'
 import { fs } from './volume'
@@ -59,8 +61,13 @@ export function runEach(
 export const projectPath = (file: string): string => path.relative(PROJECT_ROOT, file)
 
 /** Past `process.stdout`, which a test may have replaced. */
-export const say = (...lines: string[]): void => print('stdout', `${lines.join('\n')}\n`)
+export function say(...lines: string[]): void {
+  const text = `${lines.join('\n')}\n`
+  print('stdout', showsColour() ? text : stripVTControlCharacters(text))
+}
 
 export function reportResults(results: TestResult[]): void {
-  if (process.env.LATCH_TEST_REPORT === '1') say(`::tests::${JSON.stringify(results)}`)
+  if (process.env.LATCH_TEST_REPORT !== '1') return
+  const plain = results.map((it) => ({ ...it, error: it.error && stripVTControlCharacters(it.error) }))
+  say(`::tests::${JSON.stringify(plain)}`)
 }

@@ -20,14 +20,20 @@ const core = volume._core
 const reader = new FileReaderSync()
 const touched = new Set<string>()
 
+const internals = volume as unknown as {
+  wrapAsync(job: unknown, args: unknown, callback: () => void): void
+  _readdir(folder: string, options: { recursive?: boolean }): unknown
+}
+const { wrapAsync, _readdir } = internals
 // memfs calls back in a microtask, where a program that polls a file would starve its own timers.
-const internals = volume as unknown as { wrapAsync(job: unknown, args: unknown, callback: () => void): void }
-const wrapAsync = internals.wrapAsync.bind(volume)
 internals.wrapAsync = (job, args, callback) =>
-  wrapAsync(job, args, (...result) => setImmediate(callback, ...result))
+  wrapAsync.call(volume, job, args, (...result) => setImmediate(callback, ...result))
+// Its recursive listing is right only for a real, absolute path.
+internals._readdir = (folder, options) =>
+  _readdir(options.recursive ? String(volume.realpathSync(folder)) : folder, options)
 
 /** The program's whole disk, in memory. Only what is under the project's root is written back. */
-export const fs = createFsFromVolume(volume) as unknown as typeof import('node:fs')
+export const fs = { ...createFsFromVolume(volume) } as unknown as typeof import('node:fs')
 
 /** Shows a snapshot at the project's root. A folder is listed, and a file read, when it is first used. */
 export function mount(snapshot: Snapshot, stdin: string): void {

@@ -1,5 +1,5 @@
 import { link } from '../../../protocol/rpc'
-import type { WorkerApi } from '../frame.guest'
+import type { LentCrypto } from '../lent-crypto'
 import { whileWaiting } from './event-loop'
 
 const METHODS =
@@ -17,7 +17,7 @@ function randomUUID(): string {
 
 /** Adds what the browser keeps for secure contexts, of which this worker is not one. */
 export function completeWebCrypto(frame: MessagePort): void {
-  const { api } = link<WorkerApi>(frame)
+  const { api } = link<LentCrypto>(frame)
   const methods = METHODS.split(' ').map((name) => [
     name,
     (...args: unknown[]) => whileWaiting(api.subtle(name, args)),

@@ -1,8 +1,4 @@
-import * as inspection from 'node-inspect-extracted'
-
-const { format, inspect, getStringWidth } = inspection as typeof inspection & {
-  getStringWidth(text: string): number
-}
+import { format, inspect } from 'node-inspect-extracted'
 
 type Output = Pick<NodeJS.WritableStream, 'write'>
 
@@ -60,6 +56,8 @@ export function createConsole(stdout: Output, stderr: Output = stdout): Console 
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null
 
+const widthOf = (text: string) => Array.from(text).length
+
 function table(data: object, only?: string[]): string {
   const entries: [unknown, unknown][] =
     data instanceof Map || data instanceof Set ? [...data.entries()] : Object.entries(data)
@@ -74,11 +72,11 @@ function table(data: object, only?: string[]): string {
     ...(hasPlain ? [isObject(value) ? '' : cell(value)] : []),
   ])
   const widths = head.map((title, at) =>
-    rows.reduce((most, row) => Math.max(most, getStringWidth(row[at]!)), getStringWidth(title)),
+    rows.reduce((most, row) => Math.max(most, widthOf(row[at]!)), widthOf(title)),
   )
   const rule = ([left, middle, right]: string) =>
     left + widths.map((width) => '─'.repeat(width + 2)).join(middle) + right
   const line = (row: string[]) =>
-    `│ ${row.map((text, at) => text + ' '.repeat(widths[at]! - getStringWidth(text))).join(' │ ')} │`
+    `│ ${row.map((text, at) => text + ' '.repeat(widths[at]! - widthOf(text))).join(' │ ')} │`
   return [rule('┌┬┐'), line(head), rule('├┼┤'), ...rows.map(line), rule('└┴┘')].join('\n')
 }

@@ -74,6 +74,20 @@ class Hash extends Transform {
   }
 }
 
+/** Only secret keys, for HMACs. */
+class KeyObject {
+  readonly type = 'secret'
+  readonly #bytes: Buffer
+
+  constructor(bytes: Buffer) {
+    this.#bytes = bytes
+  }
+
+  export(): Buffer {
+    return Buffer.from(this.#bytes)
+  }
+}
+
 const createHash = (name: string) => new Hash(hashNamed(name).create())
 
 function randomFillSync<Target extends ArrayBuffer | ArrayBufferView>(
@@ -141,11 +155,14 @@ export const crypto = {
     'crypto',
     'use ciphers or keys other than through crypto.subtle',
     'createCipheriv createDecipheriv createSign createVerify sign verify generateKeyPair generateKeyPairSync ' +
-      'createPublicKey createPrivateKey createSecretKey KeyObject publicEncrypt privateDecrypt createECDH X509Certificate',
+      'createPublicKey createPrivateKey publicEncrypt privateDecrypt createECDH X509Certificate',
   ),
   Hash,
   createHash,
-  createHmac: (name: string, key: Binary) => new Hash(hmac.create(hashNamed(name), bytesOf(key))),
+  createHmac: (name: string, key: Binary | KeyObject) =>
+    new Hash(hmac.create(hashNamed(name), key instanceof KeyObject ? key.export() : bytesOf(key))),
+  KeyObject,
+  createSecretKey: (key: Binary, encoding?: BufferEncoding) => new KeyObject(bytesOf(key, encoding)),
   hash: (name: string, data: Binary, encoding: BufferEncoding = 'hex') =>
     createHash(name).update(data).digest(encoding),
   getHashes: () => Object.keys(HASHES),

@@ -1,19 +1,20 @@
-import assert from 'node:assert'
 import path from 'node:path'
 import querystring from 'node:querystring'
 import stringDecoder from 'node:string_decoder'
 import url from 'node:url'
 import { parseArgs } from '@pkgjs/parseargs'
 import picomatch from 'picomatch/posix'
-import diagnosticsChannel from 'unenv/node/diagnostics_channel'
 import * as os from 'unenv/node/os'
 import punycode from 'unenv/node/punycode'
 import { refusing } from '../errors'
 import { standaloneTestModule } from '../node-test/run'
 import { fs } from '../volume'
+import { assert } from './assert'
 import { asyncHooksModule } from './async-hooks'
 import { bufferModule } from './buffer'
 import { crypto } from './crypto'
+import { isDeepEqual } from './deep-equal'
+import { diagnosticsChannel } from './diagnostics-channel'
 import { events } from './events'
 import { process } from './process'
 import { readline } from './readline'
@@ -27,14 +28,7 @@ import { zlib } from './zlib'
 /** These can be imported only with `node:` before them. */
 export const NEEDS_PREFIX = /^(test|sqlite)$/
 
-function isDeepStrictEqual(actual: unknown, expected: unknown): boolean {
-  try {
-    assert.notDeepStrictEqual(actual, expected, new Error())
-    return false
-  } catch {
-    return true
-  }
-}
+const isDeepStrictEqual = (a: unknown, b: unknown) => isDeepEqual(a, b, true)
 
 Object.assign(util, { parseArgs, isDeepStrictEqual })
 Object.assign(path, {

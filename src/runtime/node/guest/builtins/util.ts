@@ -9,6 +9,9 @@ type AnyFunction = (this: unknown, ...args: unknown[]) => unknown
 
 const custom = Symbol.for('nodejs.util.promisify.custom')
 
+const tagged = (tag: string) => (value: unknown) =>
+  Object.prototype.toString.call(value) === `[object ${tag}]`
+
 function promisify(original: AnyFunction & { [custom]?: AnyFunction }): AnyFunction {
   checkCallback(original)
   return (
@@ -37,8 +40,10 @@ function callbackify(original: (...args: unknown[]) => Promise<unknown>): AnyFun
   }
 }
 
+export const showsColour = (): boolean => Boolean(process.env.FORCE_COLOR) && process.env.FORCE_COLOR !== '0'
+
 export function styleText(styles: string | string[], text: string): string {
-  if (!process.env.FORCE_COLOR || process.env.FORCE_COLOR === '0') return text
+  if (!showsColour()) return text
   return [styles].flat().reduce((styled, style) => {
     const [open, close] = Reflect.get(inspect.colors, style)
     return `\x1b[${open}m${styled}\x1b[${close}m`
@@ -74,12 +79,14 @@ export const util = {
   _extend: Object.assign,
   types: {
     ...types,
-    isNativeError: Error.isError,
+    isDate: tagged('Date'),
+    isRegExp: tagged('RegExp'),
+    isNativeError: tagged('Error'),
     isProxy: () => false,
     isExternal: () => false,
     isKeyObject: () => false,
-    isCryptoKey: (value: unknown) => Object.prototype.toString.call(value) === '[object CryptoKey]',
-    isModuleNamespaceObject: (value: unknown) => Object.prototype.toString.call(value) === '[object Module]',
+    isCryptoKey: tagged('CryptoKey'),
+    isModuleNamespaceObject: tagged('Module'),
   },
   TextDecoder,
   TextEncoder,

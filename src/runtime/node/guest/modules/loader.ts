@@ -6,7 +6,7 @@ import { builtins, NEEDS_PREFIX } from '../builtins'
 import { nodeError } from '../errors'
 import { enqueue } from '../event-loop'
 import type { DynamicImport, ModuleBody } from './compile'
-import { addExports, createNamespace, exportAll, namespaceOf, type Namespace } from './namespace'
+import { addExports, createNamespace, exportAll, namespaceOf, sortExports, type Namespace } from './namespace'
 import type { Request } from './rewrite'
 import { readText, type Sources } from './sources'
 
@@ -68,11 +68,21 @@ export class Loader {
 
   async runMain(file: string): Promise<void> {
     this.mainFile = file
-    await this.sources.prepare(file)
+    await this.prepare(file)
     const run = () => settled(this.load(file, file))
     // CommonJS runs in a task, where `nextTick` callbacks come before promises, and ESM in a promise's job.
     if (this.sources.get(file).format === 'module') await run()
     else await new Promise((resolve) => enqueue(() => resolve(Promise.try(run))))
+  }
+
+  /** Compiles a file and what it is seen to import, so that running them need not wait. */
+  async prepare(file: string, seen = new Set<string>()): Promise<void> {
+    if (seen.has(file) || this.provided.has(file)) return
+    seen.add(file)
+    const visit = async (specifier: string) => this.prepare(fileOf(this.resolve(specifier, file)), seen)
+    // A failure is left for the import that meets it, which may be inside a `try`.
+    const specifiers = await this.sources.importsOf(file).catch(() => [])
+    await Promise.allSettled(specifiers.map(visit))
   }
 
   resolve(written: string, importer: string, kind: ImportKind = 'import'): string {
@@ -89,7 +99,7 @@ export class Loader {
   /** Passes over what `intercept` would put in its place. */
   async importActual(specifier: string, importer: string): Promise<Namespace> {
     const id = this.resolve(specifier, importer)
-    if (!this.provided.has(id)) await this.sources.prepare(fileOf(id))
+    await this.prepare(fileOf(id))
     return settled(this.load(id, importer))
   }
 
@@ -212,7 +222,11 @@ export class Loader {
   ): Promise<void> | undefined {
     for (let step = first; ;) {
       if (step instanceof Promise) return step.then((next) => this.advance(module, file, body, next))
-      if (step.done) return void (module.isComplete = !this.sources.isLenient)
+      if (step.done) {
+        sortExports(module.namespace)
+        module.isComplete = !this.sources.isLenient
+        return undefined
+      }
       const request = step.value
       const dependency =
         this.hooks.intercept?.(request[0], file) ?? this.load(this.resolve(request[0], file), file)

@@ -13,7 +13,7 @@ export function createNamespace(): Namespace {
 
 /** The properties are configurable, so that `vi.spyOn` can replace an export. */
 export function addExports(namespace: Namespace, getters: Record<string, () => unknown>): void {
-  for (const name of Object.keys(getters).sort()) {
+  for (const name of Object.keys(getters)) {
     if (Object.hasOwn(namespace, name)) continue
     Object.defineProperty(namespace, name, { get: getters[name], enumerable: true, configurable: true })
     if (name === 'default') continue
@@ -25,6 +25,15 @@ export function exportAll(namespace: Namespace, from: Namespace): void {
   reExporters.set(from, [...(reExporters.get(from) ?? []), namespace])
   for (const name of Object.keys(from))
     if (name !== 'default') addExports(namespace, { [name]: () => from[name] })
+}
+
+/** A namespace lists its names in order, wherever they came from. */
+export function sortExports(namespace: Namespace): void {
+  for (const name of Object.keys(namespace).sort()) {
+    const descriptor = Object.getOwnPropertyDescriptor(namespace, name)!
+    delete namespace[name]
+    Object.defineProperty(namespace, name, descriptor)
+  }
 }
 
 /** How `import` sees CommonJS. With `interop`, one that was compiled from ESM has its own default, as in bundlers. */

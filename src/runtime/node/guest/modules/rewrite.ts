@@ -25,13 +25,6 @@ const nameOf = (node: Identifier | Literal): string =>
 
 export function rewriteModule(code: string): Rewritten {
   const program = parse(code, { ecmaVersion: 'latest', sourceType: 'module', ranges: true })
-  const scopes = analyze(program as never, {
-    ecmaVersion: 2025,
-    sourceType: 'module',
-    optimistic: true,
-    fallback: 'iteration',
-  })
-  const scope = scopes.globalScope!.childScopes[0]!
   const body = new MagicString(code)
   const requests: Request[] = []
   /** The expression for each imported name. */
@@ -59,9 +52,7 @@ export function rewriteModule(code: string): Rewritten {
       else request(node.source, [], true)
       drop(node)
     } else if (node.type === 'ExportNamedDeclaration' && node.declaration) {
-      for (const variable of scopes.getDeclaredVariables(node.declaration as never)) {
-        if (variable.scope === scope) exported.push([variable.name, variable.name])
-      }
+      for (const name of declaredBy(node.declaration)) exported.push([name, name])
       body.update(node.start, node.declaration.start, ';')
     } else if (node.type === 'ExportNamedDeclaration') {
       const locals = node.specifiers.map(({ local }) => nameOf(local))
@@ -82,19 +73,21 @@ export function rewriteModule(code: string): Rewritten {
       if (name) body.update(node.start, declaration.start, ';')
       else if (declaration.type === 'FunctionDeclaration') {
         // It stays a declaration, so that a cycle can call it early.
+        body.prepend("globalThis.Reflect.defineProperty($default, 'name', { value: 'default' });")
         body
           .update(node.start, declaration.start, ';')
           .appendLeft(code.indexOf('(', declaration.start), ' $default')
-      } else
-        body.update(node.start, node.start + keywords.length, ';const $default =').appendLeft(node.end, ';')
+      } else {
+        // A property gives an anonymous function or class its name.
+        const end = node.end - Number(code[node.end - 1] === ';')
+        body
+          .update(node.start, node.start + keywords.length, ';const $default = { default:')
+          .appendLeft(end, '}.default;')
+      }
     }
   }
 
-  const uses = new Set<unknown>(
-    scope.variables.flatMap(({ name, references }) =>
-      imported.has(name) ? references.map((it) => it.identifier) : [],
-    ),
-  )
+  const uses = imported.size > 0 ? usesOfImports(program) : new Set()
   const isAsync = rewriteExpressions(program, body, (node) => uses.has(node) && imported.get(node.name))
 
   const imports = requests.map((it, index) => `const $import${index} = yield ${quote(it)};`)
@@ -109,6 +102,31 @@ export function rewriteModule(code: string): Rewritten {
   const getters = exported.map(([name, local]) => `[${quote(name)}]: () => ${imported.get(local) ?? local}`)
   body.prepend(`$export({${getters.join()}});${imports.filter((_, index) => isEarly(index)).join('')}`)
   return { body, isAsync, specifiers: requests.map(([specifier]) => specifier) }
+}
+
+/** The identifiers that mean an import, and not some inner variable of the same name. */
+function usesOfImports(program: Program): Set<unknown> {
+  const options = {
+    ecmaVersion: 2025,
+    sourceType: 'module',
+    optimistic: true,
+    fallback: 'iteration',
+  } as const
+  const { variables } = analyze(program as never, options).globalScope!.childScopes[0]!
+  const imports = variables.filter(({ defs }) => defs[0]?.type === 'ImportBinding')
+  return new Set(imports.flatMap(({ references }) => references.map(({ identifier }) => identifier)))
+}
+
+function declaredBy(node: AnyNode | null): string[] {
+  if (!node) return []
+  if (node.type === 'Identifier') return [node.name]
+  if (node.type === 'VariableDeclaration') return node.declarations.flatMap(declaredBy)
+  if (node.type === 'ObjectPattern') return node.properties.flatMap(declaredBy)
+  if (node.type === 'ArrayPattern') return node.elements.flatMap(declaredBy)
+  if (node.type === 'Property') return declaredBy(node.value)
+  if (node.type === 'AssignmentPattern') return declaredBy(node.left)
+  if (node.type === 'RestElement') return declaredBy(node.argument)
+  return 'id' in node && node.id ? declaredBy(node.id) : []
 }
 
 /** Returns whether it met a top-level `await`. */

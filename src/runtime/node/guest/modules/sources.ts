@@ -63,17 +63,12 @@ export class Sources {
     return this.isLenient || (TYPED.test(file) && !this.isModule(file))
   }
 
-  /** Compiles a file and what it is seen to import, so that running them need not wait. Never rejects. */
-  async prepare(file: string, seen = new Set<string>()): Promise<void> {
-    if (seen.has(file) || !(this.texts.has(file) || /\.[cm]?[jt]sx?$|\/[^./]+$/.test(file))) return
-    seen.add(file)
+  /** Compiles a file, if it is code, and returns what it is seen to ask for. */
+  async importsOf(file: string): Promise<string[]> {
+    if (!this.texts.has(file) && !/\.[cm]?[jt]sx?$|\/[^./]+$/.test(file)) return []
     if (TYPED.test(file) && !this.preparing.has(file)) this.preparing.set(file, this.transpile(file))
-    // A failure is left for the import that meets it, which may be inside a `try`.
-    const ignore = () => {}
-    const visit = async (specifier: string) => this.prepare(this.resolve(specifier, file, 'import'), seen)
-    await Promise.resolve(this.preparing.get(file))
-      .then(() => Promise.all(this.get(file).specifiers.map((specifier) => visit(specifier).catch(ignore))))
-      .catch(ignore)
+    await this.preparing.get(file)
+    return this.get(file).specifiers
   }
 
   get(file: string): Compiled {

@@ -1,4 +1,4 @@
-import assert from 'node:assert'
+import { assert } from '../builtins/assert'
 import { process } from '../builtins/process'
 import { setImmediate, setTimeout } from '../builtins/timers'
 import { refusing } from '../errors'
