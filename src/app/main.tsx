@@ -62,6 +62,7 @@ async function start(root: HTMLElement): Promise<void> {
     },
   }
   const router = createRouter(refreshProjects, async (id) => {
+    thread.warmUp()
     const [{ openProject }] = await Promise.all([import('./open-project'), refreshProjects()])
     const info = list().find((project) => project.id === id)
     if (!info) throw new Error('This project is not in this browser. It may have been deleted.')

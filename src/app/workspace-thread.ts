@@ -5,6 +5,8 @@ import type { WorkspaceApi } from '../protocol/workspace'
 export interface WorkspaceThread {
   /** The worker starts on the first call, and again on the first after a crash. */
   api: Remote<WorkspaceApi>
+  /** Starts the worker ahead of the first call. */
+  warmUp(): void
   /** Everything that was acknowledged is stored, but every grant has gone. */
   onCrash(listener: () => void): () => void
 }
@@ -24,8 +26,10 @@ export function workspaceThread(): WorkspaceThread {
     return started
   }
 
+  const running = () => (thread ??= start())
   return {
-    api: reconnecting(() => (thread ??= start()).api),
+    api: reconnecting(() => running().api),
+    warmUp: running,
     onCrash(listener) {
       listeners.add(listener)
       return () => listeners.delete(listener)
