@@ -236,6 +236,24 @@ test.describe('with a model', () => {
     await expect(latch.conversation.getByRole('img', { name: 'Done' })).toHaveCount(1)
   })
 
+  test('a subagent’s work is folded until it is asked for', async ({ latch }) => {
+    const task = call('task', { agent: 'explore', prompt: 'Find bye.' })
+    await latch.chat('fix bye', task, call('grep', { pattern: 'bye = ' }), 'It is in greet.', 'Found it.')
+    await expect(latch.conversation).not.toContainText('grep')
+    await latch.conversation.getByText('What the explore subagent did').click()
+    await expect(latch.conversation).toContainText(/grep.*1 match.*It is in greet/s)
+  })
+
+  test('/compact leaves a marker, and the messages stay on screen', async ({ latch, model }) => {
+    await latch.chat('what came first?', 'The egg.')
+    await latch.chat('what came later?', 'The hen.')
+    model.otherwise('They spoke of eggs.')
+    await latch.send('/compact')
+    await expect(latch.conversation).toContainText(/The egg.*The hen.*compacted/s)
+    await latch.conversation.getByText('What the model keeps').click()
+    await expect(latch.conversation).toContainText('They spoke of eggs.')
+  })
+
   test('@ completes a path, and the file goes with the message', async ({ page, latch, model }) => {
     await latch.message.pressSequentially('what is in @readme')
     await expect(page.getByRole('option', { name: 'docs/read me.md' })).toBeVisible()

@@ -1,5 +1,6 @@
 import { createSignal, For, onMount, Show, type ParentProps } from 'solid-js'
 import { readableArguments } from '../../../chat/view'
+import { agreementKeys } from '../../../modes/decide'
 import type { Approval as Answer, ProposedDiff } from '../../../protocol/agent'
 import type { Prompt } from '../../../protocol/conversation'
 import { Button } from '../../kit/Button'
@@ -31,6 +32,7 @@ export function Approval(props: { prompt: Extract<Prompt, { kind: 'approval' }> 
   const [reason, setReason] = createSignal('')
   const answer = (approval: Answer) => props.prompt.answer(approval)
   const deny = () => answer({ allow: false, reason: reason().trim() || undefined })
+  const covers = request.keys.includes(agreementKeys.everyEdit) ? 'Covers changes to any file' : undefined
   const showsEffect = request.diffs.length + request.commands.length > 0
   return (
     <PromptCard label="Approval">
@@ -59,8 +61,12 @@ export function Approval(props: { prompt: Extract<Prompt, { kind: 'approval' }> 
           Allow
         </Button>
         <Show when={request.lasts === 'chat'}>
-          <Button onClick={onSingleClick(() => answer({ allow: 'turn' }))}>Yes for this turn</Button>
-          <Button onClick={onSingleClick(() => answer({ allow: 'always' }))}>Yes for this chat</Button>
+          <Button title={covers} onClick={onSingleClick(() => answer({ allow: 'turn' }))}>
+            Yes for this turn
+          </Button>
+          <Button title={covers} onClick={onSingleClick(() => answer({ allow: 'always' }))}>
+            Yes for this chat
+          </Button>
         </Show>
         <Show when={request.lasts === 'project'}>
           <small>Your yes holds for this project.</small>

@@ -14,6 +14,8 @@ export interface Completion {
 }
 
 const MAX_PATHS = 8
+/** Ranking costs far more than matching, and one letter matches most of a large project. */
+const MAX_RANKED = 500
 
 /** What could finish the command or the `@path` that `typed` ends in. */
 export function completions(typed: string, commands: readonly SlashCommand[], tree: Tree): Completion[] {
@@ -51,11 +53,21 @@ export function completions(typed: string, commands: readonly SlashCommand[], tr
 
 function matchingPaths(query: string, tree: Tree): string[] {
   if (query)
-    return fuzzysort
-      .go(query, pathsOf(tree), { limit: MAX_PATHS, threshold: 0.2 })
-      .map(({ target }) => target)
+    return fuzzysort.go(query, pathsOf(tree), { limit: MAX_PATHS, threshold: 0 }).map(({ target }) => target)
   const names = tree.children('').map(([name, entry]) => (entry.mode === 'folder' ? `${name}/` : name))
   return names.sort((a, b) => a.localeCompare(b)).slice(0, MAX_PATHS)
+}
+
+/** The paths worth ranking: those that hold the query whole, or else its letters in order. */
+function candidates(query: string, paths: string[]): string[] {
+  if (paths.length <= MAX_RANKED) return paths
+  const letters = Array.from(query, (letter) => `\\u{${letter.codePointAt(0)!.toString(16)}}`)
+  const first = (source: string) => {
+    const pattern = new RegExp(source, 'iu')
+    return paths.filter((path) => pattern.test(path)).slice(0, MAX_RANKED)
+  }
+  const whole = first(letters.join(''))
+  return whole.length > 0 ? whole : first(`^${letters.map((letter) => `[^${letter}]*${letter}`).join('')}`)
 }
 
 const pathLists = new WeakMap<Tree, string[]>()

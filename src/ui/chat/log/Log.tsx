@@ -15,7 +15,7 @@ import { Receipt } from './Receipt'
 /** Rows are built this many at a time, which keeps each task short. */
 const PAGE = 24
 /** While the log follows its end, the oldest row goes for each new one past this. */
-const MAX_ROWS = 120
+const MAX_ROWS = 80
 const PINNED_WITHIN_PX = 8
 
 /**

@@ -8,6 +8,9 @@ import { CopyButton } from '../CopyButton'
 import styles from './Markdown.module.css'
 import { applySuggestion, parseSuggestion, type SuggestedFile } from './suggestion'
 
+/** In characters. Building the spans of more than this would stall typing. */
+const MAX_HIGHLIGHTED = 12_000
+
 export function CodeBlock(props: { code: string; fence: string; isGrowing?: boolean; suggests?: boolean }) {
   let block!: HTMLDivElement
   // Highlighting is most of the cost of a reply, so it waits until the code is on screen.
@@ -29,7 +32,10 @@ export function CodeBlock(props: { code: string; fence: string; isGrowing?: bool
         <CopyButton label="Copy code" text={props.code} />
       </div>
       <pre tabindex={0}>
-        <Show when={wasSeen() && props.fence && !props.isGrowing} fallback={<code>{props.code}</code>}>
+        <Show
+          when={wasSeen() && props.fence && props.code.length <= MAX_HIGHLIGHTED && !props.isGrowing}
+          fallback={<code>{props.code}</code>}
+        >
           <Code code={props.code} language={{ fence: props.fence }} />
         </Show>
       </pre>

@@ -38,3 +38,8 @@ test('early blocks are not lexed again, unless the text starts over', () => {
   expect(lex(text)[0]).toBe(lex(`${text} and more`)[0])
   expect(lex('anew').map(({ raw }) => raw)).toEqual(['anew'])
 })
+
+test('a very long paragraph stays literal, and the next one does not', () => {
+  const [long, , short] = createBlockLexer()(`${'_a_b '.repeat(5000)}\n\n_a_`)
+  expect([long, short].map(({ tokens }) => tokens.map(({ type }) => type))).toEqual([['literal'], ['em']])
+})
