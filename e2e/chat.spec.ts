@@ -237,10 +237,10 @@ test.describe('with a model', () => {
   })
 
   test('a subagent’s work is folded until it is asked for', async ({ latch }) => {
-    const task = call('task', { agent: 'explore', prompt: 'Find bye.' })
+    const task = call('task', { agent: 'architect', prompt: 'Find bye.' })
     await latch.chat('fix bye', task, call('grep', { pattern: 'bye = ' }), 'It is in greet.', 'Found it.')
     await expect(latch.conversation).not.toContainText('grep')
-    await latch.conversation.getByText('What the explore subagent did').click()
+    await latch.conversation.getByText('What the architect subagent did').click()
     await expect(latch.conversation).toContainText(/grep.*1 match.*It is in greet/s)
   })
 

@@ -86,6 +86,6 @@ test('a chat of 1,000 messages with code', async ({ page, latch, model }) => {
     'Tasks over 50 ms while typing and streaming',
     long.longTasks.length + longStreaming.longTasks.length,
     '',
-    'target 0',
+    `target 0; ${empty.longTasks.length + emptyStreaming.longTasks.length} in the empty chat`,
   )
 })

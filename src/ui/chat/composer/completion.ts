@@ -53,7 +53,9 @@ export function completions(typed: string, commands: readonly SlashCommand[], tr
 
 function matchingPaths(query: string, tree: Tree): string[] {
   if (query)
-    return fuzzysort.go(query, pathsOf(tree), { limit: MAX_PATHS, threshold: 0 }).map(({ target }) => target)
+    return fuzzysort
+      .go(query, candidates(query, pathsOf(tree)), { limit: MAX_PATHS, threshold: 0 })
+      .map(({ target }) => target)
   const names = tree.children('').map(([name, entry]) => (entry.mode === 'folder' ? `${name}/` : name))
   return names.sort((a, b) => a.localeCompare(b)).slice(0, MAX_PATHS)
 }

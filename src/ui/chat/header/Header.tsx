@@ -1,7 +1,6 @@
-import Download from 'lucide-solid/icons/download'
 import MessagesSquare from 'lucide-solid/icons/messages-square'
 import Plus from 'lucide-solid/icons/plus'
-import Search from 'lucide-solid/icons/search'
+import TextSearch from 'lucide-solid/icons/text-search'
 import Zap from 'lucide-solid/icons/zap'
 import { createSignal, Show } from 'solid-js'
 import { transcript } from '../../../chat/transcript'
@@ -34,11 +33,11 @@ export function Header() {
   }
   const exports = [
     {
-      label: 'As Markdown',
+      label: 'Download as Markdown',
       run: () => save('md', 'text/markdown', transcript(conversation.info().title, conversation.log())),
     },
     {
-      label: 'As JSON',
+      label: 'Download as JSON',
       run: () =>
         save(
           'json',
@@ -74,12 +73,12 @@ export function Header() {
         </span>
         <IconButton
           ref={searchButton}
-          icon={Search}
+          icon={TextSearch}
           label="Find in chat"
           aria-expanded={shown() === 'search'}
           onClick={() => setShown(shown() === 'search' ? undefined : 'search')}
         />
-        <Menu label="Download chat" icon={Download} items={exports} />
+        <Menu label="Download chat" items={exports} />
         <IconButton icon={MessagesSquare} label="Chats" onClick={() => setShown('chats')} />
         <IconButton
           icon={Plus}
