@@ -254,6 +254,23 @@ test.describe('with a model', () => {
     await expect(latch.conversation).toContainText('They spoke of eggs.')
   })
 
+  test('a command is shown whole before it runs, and its output while it runs', async ({
+    page,
+    latch,
+    model,
+  }) => {
+    const command = `node -e "console.log(6 * 7 + ' so far'); setInterval(() => {}, 1000)" # \u202E`
+    model.says(call('shell', { command }))
+    await latch.send('run it')
+    await expect(page.getByRole('group', { name: 'Approval' })).toContainText(
+      command.replace('\u202E', '\\u{202e}'),
+    )
+    await latch.button('Allow').click()
+    await expect(latch.conversation).toContainText('42 so far', { timeout: 60_000 })
+    await latch.turn(() => latch.button('Stop').click())
+    await expect(latch.conversation).toContainText('Interrupted')
+  })
+
   test('@ completes a path, and the file goes with the message', async ({ page, latch, model }) => {
     await latch.message.pressSequentially('what is in @readme')
     await expect(page.getByRole('option', { name: 'docs/read me.md' })).toBeVisible()
@@ -319,8 +336,17 @@ test.describe('with a model', () => {
     await latch.button('Find in chat').click()
     await page.getByLabel('Text to find').fill('needle')
     await expect(latch.conversation.getByText('where is the Needle?')).toBeInViewport()
+    await latch.button('Show later').click()
+    await expect(latch.conversation.getByText('*.x22', { exact: true })).toBeInViewport()
     await latch.button('Latest').click()
     await expect(latch.conversation.getByText('Nowhere.')).toBeInViewport()
+
+    await expect(latch.conversation).not.toContainText('*.x110')
+    await latch.conversation.getByText('*.x149').hover()
+    await expect(async () => {
+      await page.mouse.wheel(0, -2000)
+      await expect(latch.conversation).toContainText('*.x110', { timeout: 500 })
+    }).toPass()
   })
 
   test('a chat downloads as Markdown and as JSON', async ({ page, latch }) => {

@@ -44,6 +44,7 @@ test('a plan waits as a card and a banner, through a reload, and builds nothing'
 })
 
 test('a double click on Build this plan switches to Build and sends one message', async ({
+  page,
   latch,
   model,
 }) => {

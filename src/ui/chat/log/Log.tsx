@@ -34,8 +34,10 @@ export function Log() {
   const shown = createMemo(() => chat.rows().slice(from(), to()))
   let scroller!: HTMLDivElement
 
+  const showLastPage = () => batch(() => [setFrom(lastPage()), setTo()])
+
   function showEnd() {
-    if (to() !== undefined) batch(() => [setFrom(lastPage()), setTo()])
+    if (to() !== undefined || count() - from() > MAX_ROWS) showLastPage()
     setFound()
     setPinned(true)
     scroller.scrollTop = 0
@@ -67,7 +69,7 @@ export function Log() {
 
   createComputed(
     on(count, (rows, before = rows) => {
-      if (rows < before || rows > before + MAX_ROWS) batch(() => [setFrom(lastPage()), setTo()])
+      if (rows < before || rows > before + MAX_ROWS) showLastPage()
       else if (isPinned() && to() === undefined) setFrom(Math.max(from(), rows - MAX_ROWS))
     }),
   )
