@@ -341,11 +341,11 @@ test.describe('with a model', () => {
     await latch.button('Latest').click()
     await expect(latch.conversation.getByText('Nowhere.')).toBeInViewport()
 
-    await expect(latch.conversation).not.toContainText('*.x110')
+    await expect(latch.conversation).not.toContainText('*.x40')
     await latch.conversation.getByText('*.x149').hover()
     await expect(async () => {
       await page.mouse.wheel(0, -2000)
-      await expect(latch.conversation).toContainText('*.x110', { timeout: 500 })
+      await expect(latch.conversation).toContainText('*.x40', { timeout: 500 })
     }).toPass()
   })
 

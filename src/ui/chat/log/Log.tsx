@@ -1,5 +1,16 @@
 import ArrowDown from 'lucide-solid/icons/arrow-down'
-import { batch, createComputed, createEffect, createMemo, createSignal, For, on, Show } from 'solid-js'
+import {
+  batch,
+  createComputed,
+  createEffect,
+  createMemo,
+  createSignal,
+  For,
+  on,
+  onCleanup,
+  onMount,
+  Show,
+} from 'solid-js'
 import type { Row } from '../../../chat/view'
 import { useApp } from '../../app-context'
 import { Button } from '../../kit/Button'
@@ -34,10 +45,15 @@ export function Log() {
   const shown = createMemo(() => chat.rows().slice(from(), to()))
   let scroller!: HTMLDivElement
 
-  const showLastPage = () => batch(() => [setFrom(lastPage()), setTo()])
+  function showRows(start: number, end?: number) {
+    batch(() => {
+      setFrom(start)
+      setTo(end !== undefined && end < count() ? end : undefined)
+    })
+  }
 
   function showEnd() {
-    if (to() !== undefined || count() - from() > MAX_ROWS) showLastPage()
+    if (to() !== undefined || count() - from() > MAX_ROWS) showRows(lastPage())
     setFound()
     setPinned(true)
     scroller.scrollTop = 0
@@ -46,7 +62,7 @@ export function Log() {
   function showRow(row: number) {
     if (row < from() || row >= (to() ?? count())) {
       const start = Math.max(0, row - PAGE / 2)
-      batch(() => [setFrom(start), setTo(start + PAGE < count() ? start + PAGE : undefined)])
+      showRows(start, start + PAGE)
     }
     setFound(chat.rows()[row])
     queueMicrotask(() => scroller.querySelector('[data-found=true]')?.scrollIntoView({ block: 'start' }))
@@ -56,20 +72,32 @@ export function Log() {
 
   function showLater() {
     const { scrollHeight, scrollTop } = scroller
-    setTo(to()! + PAGE < count() ? to()! + PAGE : undefined)
+    showRows(from(), to()! + PAGE)
     // The position counts from the bottom, which has just moved.
     scroller.scrollTop = scrollTop - (scroller.scrollHeight - scrollHeight)
   }
 
-  function onScroll() {
-    const { scrollTop, scrollHeight, clientHeight } = scroller
-    setPinned(scrollTop > -PINNED_WITHIN_PX)
-    if (!isPinned() && scrollHeight + scrollTop < 1.5 * clientHeight) showEarlier()
+  /** Loads earlier rows for as long as the button that does so is near the screen. */
+  function loadWhenNear(button: HTMLElement) {
+    onMount(() => {
+      const near = new IntersectionObserver((seen) => seen.at(-1)!.isIntersecting && showEarlier(), {
+        root: scroller,
+        rootMargin: '200px',
+      })
+      onCleanup(() => near.disconnect())
+      // Observing anew makes it report again, though the button has not left the screen.
+      createEffect(
+        on(from, () => {
+          near.unobserve(button)
+          near.observe(button)
+        }),
+      )
+    })
   }
 
   createComputed(
     on(count, (rows, before = rows) => {
-      if (rows < before || rows > before + MAX_ROWS) showLastPage()
+      if (rows < before || rows > before + MAX_ROWS) showRows(lastPage())
       else if (isPinned() && to() === undefined) setFrom(Math.max(from(), rows - MAX_ROWS))
     }),
   )
@@ -88,11 +116,11 @@ export function Log() {
         aria-label="Conversation"
         tabindex={0}
         data-pinned={isPinned() && to() === undefined}
-        onScroll={onScroll}
+        onScroll={() => setPinned(scroller.scrollTop > -PINNED_WITHIN_PX)}
       >
         <div class={styles.rows}>
           <Show when={from() > 0}>
-            <Button size="small" variant="ghost" onClick={showEarlier}>
+            <Button ref={loadWhenNear} size="small" variant="ghost" onClick={showEarlier}>
               Show earlier
             </Button>
           </Show>
