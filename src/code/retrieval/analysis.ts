@@ -1,0 +1,74 @@
+import { cutIntoChunks, declarationsIn, type Chunk } from './chunks'
+import { identifiersIn, termsIn, termsOf, type Term } from './terms'
+
+/** All that the index keeps of one file. It depends on the content alone, so it is stored by hash. */
+export interface Analysis {
+  chunks: (Chunk & { length: number })[]
+  /** The sum of its chunks' lengths, in terms. */
+  length: number
+  publicNames: string[]
+  /** Sorted. Each number packs a term (30 bits), a chunk (15) and how often that holds the term (8). */
+  postings: Float64Array
+}
+
+const COUNTS = 2 ** 8
+const CHUNKS = 2 ** 15
+const TERM_UNIT = CHUNKS * COUNTS
+/** A word in the name of what a chunk declares counts as this many more uses. */
+const NAME_WEIGHT = 2
+/** Beyond this average, a file is minified or data, and would match everything. */
+const LONGEST_LINES = 400
+
+export function analyse(text: string, isMarkdown: boolean): Analysis {
+  const all = text.trimEnd().split('\n', CHUNKS * 4)
+  const isReadable = text !== '' && (isMarkdown || text.length < 2000 + all.length * LONGEST_LINES)
+  const lines = isReadable ? all : []
+  const declarations = declarationsIn(lines, isMarkdown)
+  const postings: number[] = []
+
+  const chunks = cutIntoChunks(lines, declarations).map((chunk, index) => {
+    const counts = new Map<Term, number>()
+    let length = 0
+    for (const identifier of identifiersIn(textOf(chunk, lines))) {
+      for (const term of termsOf(identifier)) {
+        counts.set(term, (counts.get(term) ?? 0) + 1)
+        length++
+      }
+    }
+    for (const term of termsIn(chunk.symbols.join(' ')))
+      counts.set(term, (counts.get(term) ?? 0) + NAME_WEIGHT)
+    counts.forEach((count, term) =>
+      postings.push(term * TERM_UNIT + index * COUNTS + Math.min(count, COUNTS - 1)),
+    )
+    return { ...chunk, length }
+  })
+
+  return {
+    chunks,
+    length: chunks.reduce((sum, { length }) => sum + length, 0),
+    publicNames: [...new Set(declarations.filter(({ isPublic }) => isPublic).map(({ name }) => name))],
+    postings: new Float64Array(postings).sort(),
+  }
+}
+
+export const textOf = ({ fromLine, toLine }: Chunk, lines: readonly string[]): string =>
+  lines.slice(fromLine - 1, toLine).join('\n')
+
+/** Calls back for each chunk that holds the term. */
+export function forEachUse(
+  { postings }: Analysis,
+  term: Term,
+  visit: (chunk: number, count: number) => void,
+): void {
+  const first = term * TERM_UNIT
+  let low = 0
+  for (let high = postings.length; low < high;) {
+    const middle = (low + high) >>> 1
+    if (postings[middle]! < first) low = middle + 1
+    else high = middle
+  }
+  for (; low < postings.length && postings[low]! < first + TERM_UNIT; low++) {
+    const use = postings[low]! - first
+    visit(use >>> 8, use & (COUNTS - 1))
+  }
+}

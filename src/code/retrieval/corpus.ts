@@ -1,0 +1,123 @@
+import type { Entry } from '../../fs/entry'
+import { SearchableFiles } from '../../fs/ignore'
+import { basename, dirname } from '../../fs/path'
+import { isSecretPath } from '../../fs/secrets'
+import { TextCache } from '../../fs/text-cache'
+import { Mirror } from '../../protocol/files'
+import { createQueue, type GrantFiles } from '../grant-files'
+import { analyse, type Analysis } from './analysis'
+import type { Shelf } from './store'
+import { termsIn, type Term } from './terms'
+
+export interface IndexedFile {
+  path: string
+  entry: Entry
+  /** Equal for files whose analysis is. */
+  key: string
+  role: Role
+  nameTerms: Term[]
+  folderTerms: Term[]
+  analysis: Analysis
+}
+
+export type Role = 'source' | 'docs' | 'test' | 'generated'
+
+const MAX_FILE_BYTES = 1024 * 1024
+const BATCH_FILES = 400
+const NEVER_INDEXED =
+  /(\.(map|lock|snap|svg|png|jpe?g|gif|webp|ico|pdf|woff2?|wasm|zip|tsbuildinfo|min\.(js|css))|-lock\.(json|yaml)|(^|\/)go\.sum)$/i
+
+/** Secret files stay out even where a grant shows them: matches are sent along unasked. */
+const isIndexed = (path: string, { mode, size }: Entry): boolean =>
+  mode !== 'symlink' && size <= MAX_FILE_BYTES && !NEVER_INDEXED.test(path) && !isSecretPath(path)
+
+const isMarkdown = (path: string): boolean => /\.mdx?$/i.test(path)
+
+function roleOf(path: string): Role {
+  if (
+    /^(?!src\/)(.*\/)?(dist|build|out|vendor|coverage|target)\/|(^|\/)(change(log|s)|licen[cs]e)(\.md|\.txt)?$/i.test(
+      path,
+    )
+  ) {
+    return 'generated'
+  }
+  if (/(^|\/)(tests?|specs?|__tests__|e2e|fixtures)\/|[._](test|spec)\.\w+$|(^|\/)test_/i.test(path))
+    return 'test'
+  return /\.(mdx?|txt|rst)$/i.test(path) ? 'docs' : 'source'
+}
+
+/** The analysed files of whichever grant asks. Only content that it has never met is read. */
+export class Corpus {
+  private readonly mirror = new Mirror()
+  private readonly searchable = new SearchableFiles()
+  private readonly inTurn = createQueue()
+  private readonly shelf: Shelf<Analysis>
+  private analyses: Map<string, Analysis> | undefined
+  private last = { listed: [] as readonly unknown[], files: [] as IndexedFile[] }
+  private readonly byPath = new Map<string, IndexedFile>()
+
+  constructor(shelf: Shelf<Analysis>) {
+    this.shelf = shelf
+  }
+
+  /** Sorted by path. The same array comes back while nothing has changed. */
+  follow(grant: GrantFiles): Promise<readonly IndexedFile[]> {
+    return this.inTurn(async () => {
+      const listed = await this.searchable.list(await this.mirror.sync(grant), grant.blobs)
+      if (listed === this.last.listed) return this.last.files
+
+      const isKnown = (path: string, { hash }: Entry) => this.byPath.get(path)?.entry.hash === hash
+      const fresh = listed.filter(([path, entry]) => !isKnown(path, entry) && isIndexed(path, entry))
+      for (let at = 0; at < fresh.length; at += BATCH_FILES)
+        await this.add(fresh.slice(at, at + BATCH_FILES), grant)
+
+      const files = listed
+        .filter(([path, entry]) => isKnown(path, entry))
+        .map(([path]) => this.byPath.get(path)!)
+      this.last = { listed, files }
+      this.forgetAllBut(files)
+      return files
+    })
+  }
+
+  private async add(listed: (readonly [string, Entry])[], grant: GrantFiles): Promise<void> {
+    const analyses = (this.analyses ??= await this.shelf.all())
+    const files = listed.map(([path, entry]) => ({
+      path,
+      entry,
+      key: entry.hash + (isMarkdown(path) ? '.md' : ''),
+    }))
+    const texts = new TextCache()
+    await texts.load(
+      files.filter(({ key }) => !analyses.has(key)).map(({ entry }) => entry),
+      grant.blobs,
+    )
+
+    const added = new Map<string, Analysis>()
+    for (const { path, entry, key } of files) {
+      if (!analyses.has(key)) {
+        analyses.set(key, analyse(texts.get(entry.hash) ?? '', isMarkdown(path)))
+        added.set(key, analyses.get(key)!)
+      }
+      this.byPath.set(path, {
+        path,
+        entry,
+        key,
+        role: roleOf(path),
+        nameTerms: termsIn(basename(path).replace(/(?<=.)\.\w+$/, '')),
+        folderTerms: termsIn(dirname(path)),
+        analysis: analyses.get(key)!,
+      })
+    }
+    void this.shelf.put(added)
+  }
+
+  /** Old versions are kept for undo and for other working copies, until they are as many as the rest. */
+  private forgetAllBut(files: readonly IndexedFile[]): void {
+    if (!this.analyses || this.analyses.size < 2 * files.length + 100) return
+    const kept = new Set(files.map(({ key }) => key))
+    for (const key of this.analyses.keys()) if (!kept.has(key)) this.analyses.delete(key)
+    for (const [path, { key }] of this.byPath) if (!kept.has(key)) this.byPath.delete(path)
+    void this.shelf.keepOnly(kept)
+  }
+}

@@ -1,0 +1,139 @@
+import { forEachUse } from './analysis'
+import type { IndexedFile, Role } from './corpus'
+import type { Concept } from './query'
+import type { Term } from './terms'
+
+export interface Hit {
+  file: IndexedFile
+  chunk: number
+  score: number
+  /** The share of the query's weight that the chunk and its path hold. */
+  coverage: number
+}
+
+export interface Ranking {
+  /** Best first, one for each file. */
+  hits: Hit[]
+  /** How telling each term of the query is. */
+  weights: Map<Term, number>
+}
+
+const K1 = 1.2
+const B = { file: 0.75, chunk: 0.5 }
+const WEIGHT = { file: 1, chunk: 1, name: 1, folder: 0.4 }
+const ROLE_WEIGHT: Record<Role, number> = { source: 1, docs: 0.8, test: 0.7, generated: 0.5 }
+/** Reciprocal rank fusion's constant. It is low because only the first few places are ever read. */
+const FUSION_K = 10
+
+const saturate = (count: number, relativeLength: number, b: number): number =>
+  (count * (K1 + 1)) / (count + K1 * (1 - b + b * relativeLength))
+
+const rarity = (holders: number, all: number): number => Math.log(1 + (all - holders + 0.5) / (holders + 0.5))
+
+/** BM25 twice over: a file scores as a whole, for its best chunk, and for its path. */
+export function rank(files: readonly IndexedFile[], concepts: readonly Concept[]): Ranking {
+  const firstChunk = new Uint32Array(files.length + 1)
+  let length = 0
+  files.forEach(({ analysis }, at) => {
+    firstChunk[at + 1] = firstChunk[at]! + analysis.chunks.length
+    length += analysis.length
+  })
+  const chunkCount = firstChunk[files.length]!
+  const [fileLength, chunkLength] = [length / files.length || 1, length / chunkCount || 1]
+
+  const fileScores = new Tally(files.length)
+  const chunkScores = new Tally(chunkCount)
+  const covered = new Tally(chunkCount)
+  const weights = new Map<Term, number>()
+  let askedWeight = 0
+
+  for (const { terms, isAsked } of concepts) {
+    const uses = Array.from(terms, ([term, share]) => ({ term, share, holders: holdersOf(term, files) }))
+    const own = rarity(uses.find(({ share }) => share === 1)!.holders.length, files.length)
+    if (isAsked) askedWeight += own
+    for (const { term, share, holders } of uses) {
+      // A rare synonym must not outweigh the common word that was asked for.
+      const weight = share * Math.min(own, rarity(holders.length, files.length))
+      weights.set(term, Math.max(weight, weights.get(term) ?? 0))
+      for (const at of holders) {
+        const { analysis, nameTerms, folderTerms } = files[at]!
+        let total = 0
+        forEachUse(analysis, term, (chunk, count) => {
+          total += count
+          const relativeLength = analysis.chunks[chunk]!.length / chunkLength
+          chunkScores.offer(firstChunk[at]! + chunk, weight * saturate(count, relativeLength, B.chunk))
+          if (isAsked) covered.offer(firstChunk[at]! + chunk, weight)
+        })
+        const inPath = nameTerms.includes(term) ? WEIGHT.name : folderTerms.includes(term) ? WEIGHT.folder : 0
+        const inText = WEIGHT.file * saturate(total, analysis.length / fileLength, B.file)
+        fileScores.offer(at, weight * (inText + inPath))
+      }
+    }
+    for (const tally of [fileScores, chunkScores, covered]) tally.settle()
+  }
+
+  const hits: Hit[] = []
+  files.forEach((file, at) => {
+    if (fileScores.sums[at] === 0 || file.analysis.chunks.length === 0) return
+    let best = firstChunk[at]!
+    for (let chunk = best; chunk < firstChunk[at + 1]!; chunk++) {
+      if (chunkScores.sums[chunk]! > chunkScores.sums[best]!) best = chunk
+    }
+    const score = (fileScores.sums[at]! + WEIGHT.chunk * chunkScores.sums[best]!) * ROLE_WEIGHT[file.role]
+    hits.push({ file, chunk: best - firstChunk[at]!, score, coverage: covered.sums[best]! / askedWeight })
+  })
+  return { hits: hits.sort((a, b) => b.score - a.score), weights }
+}
+
+/** The positions of the files that have a term in their text or path. */
+export function holdersOf(term: Term, files: readonly IndexedFile[]): number[] {
+  const holders: number[] = []
+  let holds = false
+  const found = () => void (holds = true)
+  files.forEach(({ analysis, nameTerms, folderTerms }, at) => {
+    holds = false
+    forEachUse(analysis, term, found)
+    if (holds || nameTerms.includes(term) || folderTerms.includes(term)) holders.push(at)
+  })
+  return holders
+}
+
+/** One ranking from several whose scores cannot be compared. A file keeps the chunk of its best place. */
+export function fuse(rankings: readonly (readonly Hit[])[]): Hit[] {
+  const fused = new Map<string, Hit>()
+  for (const hits of rankings) {
+    hits.slice(0, 50).forEach((hit, place) => {
+      const score = 1 / (FUSION_K + place)
+      const other = fused.get(hit.file.path)
+      const best = other && other.score >= score ? other : hit
+      const coverage = Math.max(hit.coverage, other?.coverage ?? 0)
+      fused.set(hit.file.path, { ...best, coverage, score: score + (other?.score ?? 0) })
+    })
+  }
+  return [...fused.values()].sort((a, b) => b.score - a.score)
+}
+
+/** Sums, for each item, the best that any one term of each concept has offered. */
+class Tally {
+  readonly sums: Float32Array
+  private readonly offers: Float32Array
+  private offered: number[] = []
+
+  constructor(size: number) {
+    this.sums = new Float32Array(size)
+    this.offers = new Float32Array(size)
+  }
+
+  offer(item: number, score: number): void {
+    if (this.offers[item] === 0) this.offered.push(item)
+    this.offers[item] = Math.max(this.offers[item]!, score)
+  }
+
+  settle(): void {
+    for (const item of this.offered) {
+      this.sums[item]! += this.offers[item]!
+      this.offers[item] = 0
+    }
+    this.offered = []
+  }
+}

@@ -1,0 +1,122 @@
+import 'fake-indexeddb/auto'
+import fc from 'fast-check'
+import { expect, test, vi } from 'vitest'
+import { projectOf } from '../project.fixture'
+import { cutIntoChunks, declarationsIn } from './chunks'
+import { createRetrieval } from './retrieval'
+import { deleteCodeIndex, openShelves } from './store'
+import { termsIn } from './terms'
+
+const FILES = {
+  'src/http.ts': 'export function parseHTTPHeaders(raw) {\n  return raw.split("\\n")\n}\n',
+  'src/cart.py': '# Adds the tax to a price.\ndef gross_amount(net):\n    return net * 1.2\n',
+  'src/menu.ts': '\ufeff// Le café du matin\r\nexport const drink = 1\r\n',
+}
+
+async function indexed(files, id = crypto.randomUUID()) {
+  const project = await projectOf(files)
+  const retrieval = createRetrieval(id)
+  const matches = async (query) =>
+    (await retrieval.search(project.grant, { query, limit: 5, excerptLines: 8 })).matches
+  return {
+    ...project,
+    retrieval,
+    matches,
+    paths: async (query) => (await matches(query)).map(({ path }) => path),
+  }
+}
+
+test('an identifier gives the same terms in every naming style', () => {
+  expect(termsIn('parseHTTPHeaders')).toEqual(termsIn('parse_http_headers'))
+  expect(termsIn('PARSE_HTTP_HEADERS')).toEqual(expect.arrayContaining(termsIn('parsing the HTTP header')))
+})
+
+test('every line is in exactly one chunk, of at most 60 lines', () => {
+  const line = fc.constantFrom('function a() {', '// note', '  x()', '}', '', 'def b():', '@wraps')
+  fc.assert(
+    fc.property(fc.array(line, { minLength: 1, maxLength: 300, size: 'max' }), (lines) => {
+      const chunks = cutIntoChunks(lines, declarationsIn(lines, false))
+      expect(chunks.map(({ fromLine }) => fromLine)).toEqual([
+        1,
+        ...chunks.slice(0, -1).map(({ toLine }) => toLine + 1),
+      ])
+      expect(chunks.at(-1).toLine).toBe(lines.length)
+      expect(chunks.every(({ fromLine, toLine }) => toLine >= fromLine && toLine - fromLine < 60)).toBe(true)
+    }),
+    { seed: 7 },
+  )
+})
+
+test('a match starts at the comment of the symbol that it is in', async () => {
+  const { matches } = await indexed({
+    'a.go': `func First() {\n${'\tstep()\n'.repeat(9)}}\n// Refunds a payment.\nfunc (s *Shop) Second() {\n}\n`,
+  })
+  expect(await matches('refund payment')).toMatchObject([
+    { fromLine: 12, toLine: 14, symbols: ['Second'], strong: true },
+  ])
+})
+
+test('a BOM, CRLF, accents and letter case make no difference', async () => {
+  const { matches } = await indexed(FILES)
+  expect(await matches('CAFE')).toMatchObject([
+    { excerpt: '1\t// Le café du matin\n2\texport const drink = 1' },
+  ])
+})
+
+test('secret, ignored, installed, minified and binary files are left out', async () => {
+  const { paths } = await indexed({
+    '.gitignore': 'out\n',
+    '.env': 'walrus',
+    'out/a.js': 'walrus',
+    'node_modules/a/index.js': 'walrus',
+    'bundle.js': 'walrus;'.repeat(5000),
+    'data.bin': 'walrus\0',
+    'kept.js': 'walrus',
+  })
+  expect(await paths('walrus')).toEqual(['kept.js'])
+})
+
+test('the index follows edits, and reads only what changed', async () => {
+  const { paths, write, retrieval, grant, fetched } = await indexed(FILES)
+  expect(await paths('tax')).toEqual(['src/cart.py'])
+  const [edit] = await write({ 'src/http.ts': 'const taxRate = 2\n', 'src/cart.py': null })
+  fetched.length = 0
+  await retrieval.follow(grant)
+  expect(fetched).toEqual([edit.after.hash])
+  expect(await paths('tax')).toEqual(['src/http.ts'])
+  expect(await paths('headers')).toEqual([])
+})
+
+test('a stored index is used again until it is deleted', async () => {
+  const filesRead = async () => {
+    const { retrieval, grant, fetched } = await indexed(FILES, 'stored')
+    await retrieval.follow(grant)
+    await vi.waitUntil(async () => (await openShelves('stored')('analyses').all()).size === 3, 20_000)
+    return fetched.length
+  }
+  expect([await filesRead(), await filesRead()]).toEqual([3, 0])
+  await deleteCodeIndex('stored')
+  expect(await filesRead()).toBe(3)
+})
+
+test('talk that is not about the code has no strong match', async () => {
+  const { matches } = await indexed(FILES)
+  for (const query of ['', 'tax', 'thanks, now add a licence and publish the release']) {
+    expect((await matches(query)).filter(({ strong }) => strong)).toEqual([])
+  }
+})
+
+test('the map keeps to its budget, and to the most used files', async () => {
+  const users = Array.from({ length: 200 }, (_, n) => [
+    `src/views/view${n}.ts`,
+    `export const view${n} = formatPrice()\n`,
+  ])
+  const { retrieval, grant } = await indexed({
+    ...Object.fromEntries(users),
+    'src/z/money.ts': 'export function formatPrice() {}\n',
+  })
+  const map = await retrieval.map(grant, 400)
+  expect(map.length).toBeLessThanOrEqual(400)
+  expect(map).toContain('201 files: src/views/ 200')
+  expect(map).toContain('src/z/\n  money.ts: formatPrice')
+})
