@@ -1,0 +1,50 @@
+import { extension } from '../../fs/path'
+import { isScript } from '../../protocol/code'
+import type { Fault } from '../problem'
+
+export interface Grammar {
+  faults(text: string): Fault[]
+  /** In order of their start, so each comes before those inside it. */
+  symbols(text: string): Span[]
+}
+
+export interface Span {
+  name: string
+  kind: string
+  from: number
+  to: number
+}
+
+export async function grammarOf(path: string): Promise<Grammar | undefined> {
+  if (isScript(path)) return (await import('./script')).scriptGrammar(path)
+  const suffix = extension(path)
+  switch (suffix) {
+    case 'py':
+    case 'pyi':
+    case 'go':
+    case 'rs':
+    case 'java':
+      return (await import('./tree-sitter')).treeSitterGrammar(suffix === 'pyi' ? 'py' : suffix)
+    case 'json':
+    case 'jsonc':
+      return (await import('./json')).jsonGrammar(path)
+    case 'css':
+      return (await import('./markup')).css
+    case 'html':
+    case 'htm':
+      return (await import('./markup')).html
+    default:
+      return undefined
+  }
+}
+
+/** For parsers that know where they lost their way, but not why. */
+export function unexpected(text: string, from: number, to: number): Fault {
+  const near = /\S[^\n]{0,29}/.exec(text.slice(from, from + 2000))?.[0]
+  const lineEnd = text.indexOf('\n', from)
+  return {
+    from,
+    to: lineEnd < 0 ? to : Math.min(to, lineEnd),
+    message: near ? `Syntax error at ${JSON.stringify(near)}.` : 'Syntax error: the file ends too early.',
+  }
+}
