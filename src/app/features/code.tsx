@@ -1,0 +1,79 @@
+import { lazy, onCleanup } from 'solid-js'
+import { liveEntries } from '../../chat/log'
+import { editorLanguage } from '../../code/turn/editor-language'
+import { workersUnder, type CodeThreads } from '../../code/turn/threads'
+import { codeService, type CodeEnvironment } from '../../code/turn/turn-code'
+import { hasSyntaxCheck } from '../../protocol/code'
+import { embeddingsEndpoint, type EmbeddingsEndpoint } from '../../protocol/embeddings'
+import { DisposableThread } from '../../protocol/thread'
+import type { Feature } from '../feature'
+import { retrievedContext } from '../retrieved-context'
+
+const EmbeddingsSettings = lazy(() => import('../../ui/code/EmbeddingsSettings'))
+
+/** Long enough for the project's first paint. */
+const INDEX_AFTER_MS = 300
+
+const code: Feature = (project, platform) => {
+  const startLanguage = () =>
+    new Worker(new URL('../../../workers/language.ts', import.meta.url), { type: 'module' })
+  const threads: CodeThreads = {
+    index: new DisposableThread(
+      () =>
+        new Worker(new URL('../../../workers/code-index.ts', import.meta.url), {
+          type: 'module',
+          name: project.id,
+        }),
+    ),
+    syntax: new DisposableThread(startLanguage),
+    language: new DisposableThread(startLanguage),
+  }
+  const environment: CodeEnvironment = {
+    threads,
+    pace: { ms: Infinity },
+    tree: () => project.tree(),
+    activeEditor: () => project.desk.activeEditor(),
+    endpoint: () => embeddingsEndpoint(project.settings),
+    contacted: (url) => platform.contacted(url, 'Embeddings'),
+  }
+
+  // A chat's first message wants the index. If this fails, the first search tries again and says why.
+  const indexing = setTimeout(() => {
+    workersUnder(project.access, threads)
+      .index((jobs, grant) => jobs.follow(grant))
+      .catch(() => {})
+  }, INDEX_AFTER_MS)
+  onCleanup(() => {
+    clearTimeout(indexing)
+    for (const thread of [threads.index, threads.syntax, threads.language]) thread.dispose()
+  })
+
+  async function tryEndpoint(endpoint: EmbeddingsEndpoint): Promise<void> {
+    const { fetchEmbeddings } = await import('../../code/retrieval/embeddings-client')
+    environment.contacted(endpoint.url)
+    await fetchEmbeddings(endpoint, ['test'])
+  }
+
+  return {
+    services: { code: { open: async (turn) => codeService(turn, environment) } },
+    async attach(message, turn) {
+      const conversation = await project.chats.open(turn.chat.id)
+      return retrievedContext(message, liveEntries(conversation.log()), turn, environment)
+    },
+    async editor(path) {
+      if (!hasSyntaxCheck(path)) return []
+      const { languageFeatures } = await import('../../ui/code/language-features')
+      return languageFeatures(path, editorLanguage(workersUnder(project.access, threads)), project)
+    },
+    settings: [
+      {
+        id: 'code-search',
+        title: 'Code search',
+        order: 45,
+        component: () => <EmbeddingsSettings tryEndpoint={tryEndpoint} />,
+      },
+    ],
+  }
+}
+
+export default code

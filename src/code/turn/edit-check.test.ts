@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest'
+import { createEditCheck } from './edit-check'
+
+const edit = (path) => [{ path, before: undefined, after: { mode: 'file', hash: path, size: 1 } }]
+const PROBLEM = { path: 'a.ts', line: 1, column: 1, message: 'Wrong.' }
+
+/** A large project whose language service is cold, and answers when the test lets it. */
+function coldProject(sameCode = []) {
+  const asked = []
+  const check = createEditCheck(
+    {
+      syntax: async () => ({ problems: [], sameCode }),
+      types: (changes) =>
+        new Promise((answer) => asked.push({ paths: changes.map(({ path }) => path), answer })),
+    },
+    () => ({ isSmall: false, hasConfig: false }),
+    { ms: Infinity },
+  )
+  return { check, asked }
+}
+
+const nextTask = () => new Promise((done) => setTimeout(done))
+
+test.each([
+  [[PROBLEM], 'Your changes caused 1 type error:\na.ts:1:1 Wrong.'],
+  [[], ''],
+])('an error that is found late is told with a later edit only if it is still there', async (still, told) => {
+  const { check, asked } = coldProject()
+  expect(await check(edit('a.ts'))).toContain('in the background')
+  expect(await check(edit('b.ts'))).toBe('')
+  asked[0].answer([PROBLEM])
+  await nextTask()
+
+  const result = check(edit('c.ts'))
+  await nextTask()
+  asked[1].answer(still)
+  expect(asked.map(({ paths }) => paths)).toEqual([['a.ts'], ['a.ts', 'b.ts', 'c.ts']])
+  expect(await result).toBe(told)
+})
+
+test('comments, prose and untyped JavaScript start no type check', async () => {
+  const { check, asked } = coldProject(['a.ts'])
+  for (const path of ['a.ts', 'a.md', 'a.js']) expect(await check(edit(path))).toBe('')
+  expect(asked).toEqual([])
+})

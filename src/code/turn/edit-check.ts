@@ -1,0 +1,92 @@
+import { squash, type Change } from '../../fs/change'
+import { isInNodeModules } from '../../fs/path'
+import { plural } from '../../fs/text'
+import type { Tree } from '../../fs/tree'
+import { describeProblems, hasSyntaxCheck, isScript, type Problem } from '../../protocol/code'
+import type { EditReview } from '../syntax/syntax'
+import { within } from '../time-limit'
+
+export interface Checks {
+  syntax(changes: Change[], signal: AbortSignal): Promise<EditReview>
+  types(changes: Change[]): Promise<Problem[]>
+}
+
+export interface ProjectTraits {
+  isSmall: boolean
+  /** Without a tsconfig.json or jsconfig.json, JavaScript has no types to check. */
+  hasConfig: boolean
+}
+
+/** How long the last type check took. It outlasts a turn, as the warm language service does. */
+export interface Pace {
+  ms: number
+}
+
+const SMALL_PROJECT_SCRIPTS = 100
+const WAIT_MS = { worthwhile: 20_000, quick: 500 }
+const SHOWN = 10
+const STILL_CHECKING =
+  "Types are being checked in the background. Errors will come with a later edit's result; call diagnostics before you finish."
+
+export function traitsOf(tree: Tree): ProjectTraits {
+  const paths = tree.files('', isInNodeModules).map(([path]) => path)
+  return {
+    isSmall: paths.filter(isScript).length <= SMALL_PROJECT_SCRIPTS,
+    hasConfig: paths.some((path) => /(^|\/)[jt]sconfig\.json$/.test(path)),
+  }
+}
+
+/**
+ * Tells one turn of the errors that its edits cause. An edit waits for types only where that is known to be
+ * quick or to find something. Errors that come late are checked again with the next edit, so none is stale.
+ */
+export function createEditCheck(checks: Checks, traits: () => ProjectTraits, pace: Pace) {
+  /** The changes whose type errors the model has not been told. */
+  let untold: Change[] = []
+  let state: 'idle' | 'checking' | 'found-late' = 'idle'
+  let hasWarned = false
+
+  async function typeErrors(): Promise<string> {
+    if (state === 'checking') return ''
+    const waitMs =
+      state === 'found-late' || traits().isSmall
+        ? WAIT_MS.worthwhile
+        : pace.ms < WAIT_MS.quick
+          ? WAIT_MS.quick
+          : 0
+    const changes = untold
+    const start = performance.now()
+    ;[untold, state] = [[], 'checking']
+    const check = checks.types(squash(changes)).finally(() => {
+      pace.ms = performance.now() - start
+      state = 'idle'
+    })
+    const problems = await within(waitMs, check)
+    if (problems) return report('type error', problems)
+
+    check.then(
+      (late) => {
+        if (late.length > 0) [untold, state] = [[...changes, ...untold], 'found-late']
+      },
+      () => {},
+    )
+    if (hasWarned) return ''
+    hasWarned = true
+    return STILL_CHECKING
+  }
+
+  return async (all: Change[], signal: AbortSignal): Promise<string> => {
+    const changes = all.filter(({ path }) => hasSyntaxCheck(path) && !isInNodeModules(path))
+    const { problems, sameCode }: EditReview =
+      changes.length > 0 ? await checks.syntax(changes, signal) : { problems: [], sameCode: [] }
+    const isTyped = (path: string) => /\.[cm]?tsx?$/i.test(path) || (isScript(path) && traits().hasConfig)
+    untold.push(...changes.filter(({ path }) => !sameCode.includes(path) && isTyped(path)))
+    if (problems.length > 0) return report('syntax error', problems)
+    return untold.length > 0 ? typeErrors() : ''
+  }
+}
+
+const report = (noun: string, problems: readonly Problem[]): string =>
+  problems.length === 0
+    ? ''
+    : `Your changes caused ${plural(problems.length, noun)}:\n${describeProblems(problems, SHOWN)}`
