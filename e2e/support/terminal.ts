@@ -18,14 +18,16 @@ export async function openTerminal(page) {
     await shows(/^\S+ \$$/)
     await page.keyboard.insertText(command)
     await shows(/\$ \S/)
+    const commandRows = (await screen()).split('\n').length
     await page.keyboard.press('Enter')
+    return commandRows
   }
 
   /** What the command printed, once the prompt is back. */
   async function run(command) {
-    await start(command)
+    const commandRows = await start(command)
     await shows(/\n\S+ \$$/)
-    return (await screen()).split('\n').slice(1, -1).join('\n')
+    return (await screen()).split('\n').slice(commandRows, -1).join('\n')
   }
 
   return { view, screen, shows, start, run }
@@ -35,4 +37,14 @@ export async function openTerminal(page) {
 export async function agentRuns({ latch, model }, ...commands) {
   await latch.chat('Run these.', ...commands.map((command) => call('shell', { command })), 'Done.')
   return model.results().slice(-commands.length)
+}
+
+/** Starts a turn whose first command needs Node, and agrees to WebContainer when asked. */
+export async function agreeToWebContainer({ latch, model }) {
+  model.says(call('shell', { command: 'node -e 0' }), 'Done.')
+  await latch.turn(async () => {
+    await latch.send('Try Node.')
+    await expect(latch.conversation).toContainText('open network')
+    await latch.button('Allow').click()
+  })
 }

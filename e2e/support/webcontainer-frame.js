@@ -1,6 +1,9 @@
 // The frame that @webcontainer/api talks to, over Comlink. It passes each call on to the stand-in's server.
 
-import { expose, proxy } from '/comlink.mjs'
+// The client's own copy of Comlink, whose messages differ from today's.
+import { Comlink } from '/comlink.js'
+
+const { expose, proxy } = Comlink
 
 const listeners = new Map()
 const events = new EventSource('/events')

@@ -7,13 +7,13 @@ import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { json } from 'node:stream/consumers'
 import { serveApp } from '../../src/cli/serve'
-import { ISOLATION_HEADERS } from '../../src/protocol/headers'
+import { headersFor } from '../../src/protocol/headers'
 import { listen } from './server'
 
 const FRAME_FILES = {
   '/headless': ['text/html', '<script type="module" src="/frame.js"></script>'],
   '/frame.js': ['text/javascript', fs.readFileSync('e2e/support/webcontainer-frame.js')],
-  '/comlink.mjs': ['text/javascript', fs.readFileSync('node_modules/comlink/dist/esm/comlink.mjs')],
+  '/comlink.js': ['text/javascript', fs.readFileSync('node_modules/@webcontainer/api/dist/vendor/index.js')],
 }
 
 /** With `boot: 'hangs'` or `'fails'`, the frame loads and the container never comes. */
@@ -29,7 +29,7 @@ async function startStandIn({ boot = 'works' } = {}) {
   let events, watching
 
   const emit = (...event) => events.write(`data: ${JSON.stringify(event)}\n\n`)
-  const kill = (id) => void (children.has(id) && process.kill(-children.get(id).pid, 'SIGKILL'))
+  const kill = (id) => children.has(id) && process.kill(-children.get(id).pid, 'SIGKILL')
   const teardown = () => {
     clearInterval(watching)
     for (const id of children.keys()) kill(id)
@@ -54,7 +54,10 @@ async function startStandIn({ boot = 'works' } = {}) {
       for (const [name, { f }] of Object.entries(links)) fs.symlinkSync(f.l, join(at(folder ?? ''), name))
     },
     watch: () => void (watching = poll(workdir, (path) => emit('watch', 'change', path))),
-    teardown,
+    teardown() {
+      teardown()
+      for (const name of fs.readdirSync(workdir)) fs.rmSync(at(name), { recursive: true })
+    },
     kill,
     write: (id, keys) => void children.get(id)?.stdin.write(keys.replaceAll('\r', '\n')),
     spawn(id, { command, args, cwd, env }) {
@@ -89,7 +92,7 @@ async function startStandIn({ boot = 'works' } = {}) {
     response.setHeader('Cross-Origin-Embedder-Policy', 'credentialless')
     response.setHeader('Cross-Origin-Resource-Policy', 'cross-origin')
     if (path === '/events')
-      return (events = response.writeHead(200, { 'Content-Type': 'text/event-stream' })).flushHeaders()
+      return (events = response.writeHead(200, { 'Content-Type': 'text/event-stream' })).write(': open\n\n')
     if (!path.startsWith('/call/')) {
       const [type, body] = FRAME_FILES[path] ?? ['text/plain', '']
       return response.writeHead(200, { 'Content-Type': type }).end(body)
@@ -146,7 +149,7 @@ function poll(root, onChange) {
 
 /** Fixtures for `test.extend`: the stand-in as WebContainer's host, and a page whose policy names it instead. */
 export const standInFixtures = {
-  boot: ['works', { option: true }],
+  boot: 'works',
 
   webContainerHost: async ({ boot }, use) => {
     const standIn = await startStandIn({ boot })
@@ -162,7 +165,7 @@ export const standInFixtures = {
       .replace('https://*.webcontainer-api.io', 'http://127.0.0.1:*')
     const host = await listen((request, response) =>
       request.url === '/'
-        ? response.writeHead(200, { ...ISOLATION_HEADERS, 'Content-Type': 'text/html' }).end(page)
+        ? response.writeHead(200, { ...headersFor('/'), 'Content-Type': 'text/html' }).end(page)
         : app(request, response),
     )
     await use(host)
