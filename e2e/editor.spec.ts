@@ -44,7 +44,7 @@ test("the agent's edit flows in, and leaves the cursor and undo alone", async ({
   await latch.chooseMode('Agent')
   await bench.goTo('a.txt:2')
   await expect(bench.editor).toBeFocused()
-  await page.keyboard.type('mine ')
+  await page.keyboard.insertText('mine ')
   await latch.chat(
     'Edit it',
     call('read_file', { path: 'a.txt' }),
@@ -60,12 +60,8 @@ test("the agent's edit flows in, and leaves the cursor and undo alone", async ({
   expect(await latch.exportedText()).toEqual({ 'a.txt': 'zero\nfirst\ntwo\n' })
 })
 
-test('with storage full, a save fails in plain sight and the text is kept', async ({
-  page,
-  host,
-  bench,
-  latch,
-}) => {
+/** Pastes more than the browser will store. */
+async function overfill(page, host, bench) {
   const session = await page.context().newCDPSession(page)
   const setQuota = (quotaSize) =>
     session.send('Storage.overrideQuotaForOrigin', { origin: host.url, quotaSize })
@@ -81,14 +77,32 @@ test('with storage full, a save fails in plain sight and the text is kept', asyn
     editor.dispatchEvent(new ClipboardEvent('paste', { clipboardData }))
   }, noise)
   await expect(page.getByRole('alert')).toContainText('Not saved, but your text is still here.')
+  return { text: `${noise}old`, makeRoom: () => setQuota(undefined) }
+}
 
+test('with storage full, a save fails in plain sight and the text is kept', async ({
+  page,
+  host,
+  bench,
+  latch,
+}) => {
+  const { text, makeRoom } = await overfill(page, host, bench)
   await bench.tab('a.txt').press('Delete')
   await expect(page.getByRole('dialog')).toContainText('Discard what could not be saved?')
   await latch.button('Cancel').click()
-  await setQuota(undefined)
+  await makeRoom()
   await latch.button('Save my text').click()
   await bench.saved()
-  expect((await latch.exportedText())['a.txt'] === `${noise}old`).toBe(true)
+  expect((await latch.exportedText())['a.txt'] === text).toBe(true)
+})
+
+test('text that could not be saved outlives the Back button', async ({ page, host, bench, latch }) => {
+  const { text } = await overfill(page, host, bench)
+  await page.goBack()
+  await expect(latch.button('New project')).toBeVisible()
+  const download = page.waitForEvent('download')
+  await latch.button('Download it').click()
+  expect(readFileSync(await (await download).path(), 'utf8') === text).toBe(true)
 })
 
 test('a second tab follows read-only until it takes over', async ({ page, context, bench }) => {

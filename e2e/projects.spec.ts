@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { expect, test } from './support/workbench'
+import { call, expect, test } from './support/workbench'
 import { unzip, zipOf } from './support/zip'
 
 const manyFiles = (count) =>
@@ -132,6 +132,33 @@ test('projects are renamed, reopened and deleted from the list', async ({ page, 
   await expect(page.getByRole('listitem')).toHaveCount(1)
   await latch.button('<b>first</b>').click()
   await expect(bench.row('one.js')).toBeVisible()
+})
+
+test('an empty project takes its first file', async ({ page, bench, latch }) => {
+  await page.goto('./')
+  await latch.button('New project').click()
+  await page.getByRole('radio', { name: /Empty project/ }).check()
+  await latch.button('Create').click()
+  await expect(page.getByText('No files yet')).toBeVisible()
+  await bench.isAccessible()
+  await latch.button('New file').click()
+  await page.keyboard.type('a.txt\n')
+  await bench.editor.fill('first')
+  expect(await latch.exportedText()).toEqual({ 'a.txt': 'first' })
+})
+
+test('leaving a project in mid-turn asks first', async ({ model, latch }) => {
+  await latch.start({ 'a.txt': 'a' })
+  await latch.chooseMode('Build')
+  model.says(call('write_file', { path: 'b.txt', content: 'b' }))
+  await latch.send('Add b')
+  await expect(latch.button('Allow')).toBeVisible()
+  await latch.button('All projects').click()
+  await latch.button('Cancel').click()
+  await expect(latch.button('Allow')).toBeVisible()
+  await latch.button('All projects').click()
+  await latch.button('Stop and leave').click()
+  await expect(latch.button('New project')).toBeVisible()
 })
 
 test('a browser that lacks a feature is told which', async ({ page }) => {

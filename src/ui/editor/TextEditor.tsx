@@ -105,10 +105,7 @@ export function TextEditor(props: { buffer: TextBuffer; files: OpenFiles }) {
               <Button size="small" onClick={() => void buffer.overwrite()}>
                 Save my text
               </Button>
-              <Button
-                size="small"
-                onClick={() => download(basename(buffer.path), new Blob([buffer.state.doc.toString()]))}
-              >
+              <Button size="small" onClick={() => download(basename(buffer.path), buffer.asBlob())}>
                 Download it
               </Button>
             </>

@@ -99,6 +99,11 @@ export class TextBuffer {
     await this.save()
   }
 
+  /** The text as a file, for when it cannot be stored. */
+  asBlob(): Blob {
+    return new Blob([this.state.doc.toString()])
+  }
+
   /** Gives up what is unsaved. */
   discard(): void {
     clearTimeout(this.timer)

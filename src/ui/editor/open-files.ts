@@ -1,10 +1,11 @@
 import { batch, createComputed, createEffect, createSignal, on, onCleanup, untrack } from 'solid-js'
 import * as z from 'zod/mini'
-import { isWithin } from '../../fs/path'
+import { basename, isWithin } from '../../fs/path'
 import { defineSetting } from '../../protocol/setting'
 import { confirm } from '../kit/confirm'
+import { download } from '../kit/download'
 import { listen } from '../kit/listen'
-import { attempt } from '../kit/toast'
+import { attempt, toast } from '../kit/toast'
 import type { OpenProject } from '../project-context'
 import type { TextBuffer } from './buffer'
 
@@ -59,12 +60,14 @@ export function createOpenFiles(project: OpenProject) {
     await Promise.all(leaving.map((buffer) => buffer.save()))
     const failed = leaving.filter((buffer) => buffer.status().kind === 'failed').map(({ path }) => path)
     if (failed.length === 0) return true
-    return confirm({
+    const isSure = await confirm({
       title: 'Discard what could not be saved?',
       message: `Your latest changes to ${failed.join(', ')} are not stored.`,
       action: 'Discard',
       danger: true,
     })
+    if (isSure) for (const buffer of leaving) buffer.discard()
+    return isSure
   }
 
   createComputed(on(desk.fileRequest, (it) => it && open(it.path, { line: it.line, focus: true })))
@@ -96,7 +99,13 @@ export function createOpenFiles(project: OpenProject) {
   createEffect(() => project.writable() && void untrack(saveAll))
 
   onCleanup(desk.onFlush(saveAll))
-  onCleanup(() => void saveAll())
+  // The browser's Back button closes a project without asking.
+  onCleanup(() => {
+    for (const buffer of unsaved().filter(({ holdsTyping }) => holdsTyping)) {
+      const action = { label: 'Download it', run: () => download(basename(buffer.path), buffer.asBlob()) }
+      toast(`Your latest text of ${buffer.path} was not saved.`, { tone: 'danger', action })
+    }
+  })
   listen('visibilitychange', () => void saveAll())
   listen('beforeunload', (event) => {
     if (unsaved().length > 0) event.preventDefault()

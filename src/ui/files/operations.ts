@@ -34,8 +34,6 @@ function keepingFolder(tree: Tree, leaving: string): Write[] {
 const removals = (tree: Tree, path: string): Write[] =>
   tree.entries(path).map(([at, { hash }]) => ({ path: at, content: null, expect: hash }))
 
-export type FileOperations = ReturnType<typeof fileOperations>
-
 /** What the user can do to files. Each is one change set. `reveal` points out where something went. */
 export function fileOperations(project: OpenProject, files: OpenFiles, reveal: (path: string) => void) {
   const { desk, tree } = project

@@ -34,7 +34,7 @@ export const highlighter = tagHighlighter([
   { tag: tags.emphasis, class: 'syntax-emphasis' },
 ])
 
-export function findLanguage(hint: LanguageHint): LanguageDescription | null {
+function findLanguage(hint: LanguageHint): LanguageDescription | null {
   if ('fence' in hint) {
     const named = LanguageDescription.matchLanguageName(languages, hint.fence, false)
     return named ?? findLanguage({ path: `code.${hint.fence}` })

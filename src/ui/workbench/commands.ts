@@ -2,6 +2,7 @@ import { MODE_NAMES, MODES } from '../../modes/table'
 import type { App } from '../app-context'
 import type { OpenFiles } from '../editor/open-files'
 import type { Explorer } from '../files/explorer'
+import { confirm } from '../kit/confirm'
 import { toast } from '../kit/toast'
 import type { Command, OpenProject } from '../project-context'
 import { settingsSections } from '../settings/SettingsDialog'
@@ -28,8 +29,15 @@ export const SHORTCUTS = {
   sheet: 'Mod+Shift+H',
 }
 
-export async function leaveProject({ app, files }: Bench): Promise<void> {
-  if (await files.mayLeave()) app.navigate(undefined)
+export async function leaveProject({ app, project, files }: Bench): Promise<void> {
+  const mayStop =
+    project.chats.running().length === 0 ||
+    (await confirm({
+      title: 'Stop the turn and leave?',
+      message: 'Closing the project ends the turn that is running. What it has applied so far stays.',
+      action: 'Stop and leave',
+    }))
+  if (mayStop && (await files.mayLeave())) app.navigate(undefined)
 }
 
 export async function exportOpenProject({ app, project, files }: Bench, options: { withGit: boolean }) {
