@@ -1,7 +1,7 @@
 import type { Remote } from '../protocol/rpc'
 import type { ProjectInfo, WorkspaceApi } from '../protocol/workspace'
 import type { Database } from '../storage/database'
-import { deleteProject, renameProject } from '../storage/projects'
+import { deleteProject, removeLeftovers, renameProject } from '../storage/projects'
 import type { Projects } from '../ui/app-context'
 
 export function createProjects(
@@ -29,6 +29,7 @@ export function createProjects(
       await workspace.close(id)
       await deleteProject(db, id)
       await refresh()
+      await removeLeftovers(db)
     },
   }
 }

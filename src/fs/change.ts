@@ -31,6 +31,28 @@ export function squash(changes: readonly Change[]): Change[] {
   return [...net.values()].filter(({ before, after }) => !sameEntry(before, after))
 }
 
+/**
+ * Like `squash`, for changes that others may have come between. A path appears again where someone else
+ * changed it meanwhile, so that their edit is in neither diff.
+ */
+export function joinRuns(changes: readonly Change[]): Change[] {
+  const runs: Change[] = []
+  const openRuns = new Map<string, number[]>()
+  for (const change of changes) {
+    const positions = openRuns.get(change.path) ?? []
+    openRuns.set(change.path, positions)
+    const last = positions.at(-1) ?? -1
+    const run = runs[last]
+    if (!run || !sameEntry(run.after, change.before)) positions.push(runs.push(change) - 1)
+    else {
+      runs[last] = { ...run, after: change.after }
+      // A run that has come to nothing no longer parts the one before it from the next.
+      if (sameEntry(run.before, change.after)) positions.pop()
+    }
+  }
+  return runs.filter(({ before, after }) => !sameEntry(before, after))
+}
+
 /** The writes that make these changes, and that fail if a path has moved on from `before`. */
 export const toWrites = (changes: readonly Change[]): Write[] =>
   changes.map(({ path, before, after }) => ({ path, content: after ?? null, expect: before?.hash ?? null }))

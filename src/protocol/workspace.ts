@@ -1,5 +1,7 @@
 import type { Change } from '../fs/change'
+import type { Entry } from '../fs/entry'
 import type { Rights } from './files'
+import type { CloneRequest } from './git'
 
 export interface ProjectInfo {
   id: string
@@ -10,6 +12,7 @@ export interface ProjectInfo {
 
 export type ProjectSource =
   | { kind: 'zip'; zip: Blob }
+  | ({ kind: 'clone' } & CloneRequest)
   /** Paths are relative to the project's root. `leftOut` names folders that the picker did not enter. */
   | { kind: 'files'; files: { path: string; content: Blob }[]; emptyFolders?: string[]; leftOut?: LeftOut[] }
 
@@ -54,6 +57,63 @@ export interface GrantSpec {
 
 export type UndoResult = { undone: Change[] } | { conflicts: string[] }
 
+/** What really changed, or the files that were in the way, in which case nothing did. */
+export type ReplayResult = { changes: Change[] } | { conflicts: string[] }
+
+/** Lines counted from 0, without `to`. */
+export interface LineRange {
+  from: number
+  to: number
+}
+
+/** A change to make again. With `lines`, only that part of it. */
+export interface Step extends Change {
+  lines?: { before: LineRange; after: LineRange }
+}
+
+/** For a file that cannot be merged: leave it, replace it, or write both versions between markers. */
+export type Resolution = 'keep' | 'replace' | 'mark'
+
+/** A plan's own working copy. */
+export interface Branch {
+  copy: string
+  /** What it has changed since it was made, or last merged. */
+  changes: Change[]
+}
+
+/** A file that saving to the folder on disk has to deal with. */
+export interface DiskItem {
+  path: string
+  /** The project's version. Undefined if it has deleted the file. */
+  ours: Entry | undefined
+  /** The hash of what is on disk, or `null` for nothing. */
+  onDisk: string | null
+  /**
+   * `ready`: the folder still has what Latch last saw. `same`: it already has the project's version.
+   * `changed`: it was changed outside as well. `foreign`: a file that Latch never imported is in the way.
+   * `blocked`: it cannot be written, such as a symlink.
+   */
+  state: 'ready' | 'same' | 'changed' | 'foreign' | 'blocked'
+}
+
+/** `save` writes the project's version to the folder, and `take` the folder's to the project. */
+export type DiskDecision = DiskItem & { action: 'save' | 'take' }
+
+/** A project's folder on disk. The page must have got the user's permission to write to it. */
+export interface DiskApi {
+  link(project: string, folder: FileSystemDirectoryHandle): Promise<void>
+  /** Every file that the project has changed since its import or its last save. */
+  review(project: string): Promise<DiskItem[]>
+  read(project: string, path: string): Promise<Uint8Array | undefined>
+  /** Leaves alone each file that is no longer as it was reviewed, and returns these with the reason. */
+  save(
+    project: string,
+    decisions: readonly DiskDecision[],
+    onProgress: (progress: Progress) => void,
+    signal: AbortSignal,
+  ): Promise<LeftOut[]>
+}
+
 /** The workspace worker. Only the main thread holds this; every other thread gets a grant's port. */
 export interface WorkspaceApi {
   create(
@@ -81,4 +141,30 @@ export interface WorkspaceApi {
    * changes nothing and names the files, unless told to overwrite them.
    */
   undo(project: string, turn: string, options: { overwrite: boolean }): Promise<UndoResult>
+  /**
+   * Makes changes, all or none, on files that may have moved on, merging around what was changed since.
+   * Undo, redo, rewind and review are all this.
+   */
+  replay(
+    project: string,
+    copy: string,
+    steps: readonly Step[],
+    options: { overwrite: boolean },
+  ): Promise<ReplayResult>
+
+  branches: {
+    list(project: string): Promise<Branch[]>
+    /** Copies the main copy, at no cost, and returns the new copy's name. */
+    create(project: string): Promise<string>
+    /** The changes that would turn one working copy into another. */
+    compare(project: string, from: string, to: string): Promise<Change[]>
+    /** Replays a branch's changes on the main copy. The branch stays, with nothing left to merge. */
+    merge(project: string, copy: string, resolutions: ReadonlyMap<string, Resolution>): Promise<ReplayResult>
+    drop(project: string, copy: string): Promise<void>
+  }
+
+  disk: DiskApi
+
+  /** Removes the versions of files that nothing needs. Skips a project that another tab holds. Returns bytes. */
+  reclaim(project: string): Promise<number>
 }

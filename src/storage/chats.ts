@@ -1,4 +1,6 @@
 import type { ChatInfo, LogEntry } from '../chat/entry'
+import { changesNamedIn, openTurns } from '../chat/history'
+import type { Change } from '../fs/change'
 import { completed, saved, type Database } from './database'
 
 /** The one used last comes first. */
@@ -29,4 +31,18 @@ export async function deleteChat(db: Database, chat: string): Promise<void> {
     transaction.objectStore('chats').delete(chat),
     ...keys.map((key) => entries.delete(key)),
   ])
+}
+
+/** The changes that a project's chats can show or take back, and the turns that have no receipt yet. */
+export async function heldByChats(
+  db: Database,
+  project: string,
+): Promise<{ changes: Change[]; openTurns: string[] }> {
+  const held = []
+  // One at a time, since a log with images in it can be large.
+  for (const { id } of await listChats(db, project)) {
+    const log = await loadLog(db, id)
+    held.push({ changes: changesNamedIn(log), turns: openTurns(log) })
+  }
+  return { changes: held.flatMap(({ changes }) => changes), openTurns: held.flatMap(({ turns }) => turns) }
 }

@@ -18,12 +18,18 @@ export interface ChangeSet {
   number: number
   turn?: string
   volumes: Record<string, Change[]>
+  /** After the changes, each of these volumes becomes a copy of the one named, or with `null` is removed. */
+  copies?: Record<string, string | null>
+  /** The ids of the packs that it stored, and of those that it removed. */
+  packs: { added: string[]; dropped: string[] }
 }
 
 /** Every volume as it stood after change set `number`, so that opening replays only the later ones. */
 export interface Snapshot {
   number: number
   volumes: Record<string, [path: string, entry: Entry][]>
+  /** The volumes that are stored as their difference from the main copy. */
+  copies: Record<string, Change[]>
 }
 
 /** The blobs of a pack, in the order in which they lie there. */
@@ -45,6 +51,8 @@ export interface Schema extends DBSchema {
   packIndexes: { key: [project: string, pack: string]; value: PackIndex }
   chats: { key: string; value: ChatInfo; indexes: { project: string } }
   entries: { key: number; value: { chat: string; entry: LogEntry }; indexes: { chat: string } }
+  /** The folder on disk that a project is saved to. */
+  folders: { key: string; value: FileSystemDirectoryHandle }
   /** The scope is a project's id, `device` or `secrets`. */
   settings: { key: [scope: string, name: string]; value: { name: string; value: unknown } }
 }
@@ -64,15 +72,24 @@ const MIGRATIONS: ((db: Database) => void)[] = [
     db.createObjectStore('packIndexes')
     db.createObjectStore('chats', { keyPath: 'id' }).createIndex('project', 'project')
     db.createObjectStore('entries', { autoIncrement: true }).createIndex('chat', 'chat')
+    db.createObjectStore('folders')
     db.createObjectStore('settings')
   },
 ]
 
+export const SCHEMA_VERSION = MIGRATIONS.length
+
 export async function openDatabase(name = 'latch'): Promise<Database> {
-  const db = await openDB<Schema>(name, MIGRATIONS.length, {
+  const db: Database = await openDB<Schema>(name, SCHEMA_VERSION, {
     upgrade: (upgrading, from) => MIGRATIONS.slice(from).forEach((migrate) => migrate(upgrading)),
     // A newer Latch in another tab is waiting to migrate.
     blocking: () => db.close(),
+  }).catch((error: unknown) => {
+    if (!(error instanceof DOMException && error.name === 'VersionError')) throw error
+    throw new Error(
+      'Your projects were saved by a newer version of Latch, and are untouched. Close its other tabs, then reload while online to update.',
+      { cause: error },
+    )
   })
   return db
 }
@@ -88,7 +105,7 @@ export async function saved<Result>(write: Promise<Result>): Promise<Result> {
     if (!(error instanceof DOMException)) throw error
     const reason =
       error.name === 'QuotaExceededError'
-        ? "the browser's storage is full. Export and delete a project, or free some disk space."
+        ? "the browser's storage is full. Reclaim space under Settings, Storage, or delete a project."
         : `the browser's storage failed (${error.message}). Reload the page and try again.`
     throw new Error(`Not saved: ${reason}`, { cause: error })
   }

@@ -6,9 +6,15 @@ export interface ProjectLock {
   release(): void
 }
 
+export const lockName = (project: string): string => `project:${project}`
+
+/** Runs a job with a project's lock, or does nothing if someone holds it. */
+export async function ifUnlocked(project: string, job: () => Promise<unknown>): Promise<void> {
+  await navigator.locks.request(lockName(project), { ifAvailable: true }, (lock) => lock && job())
+}
+
 /** One tab writes a project. The others wait in line, so the lock passes on when its holder closes. */
 export function lockProject(project: string, onChange: (held: boolean) => void): ProjectLock {
-  const name = `project:${project}`
   let attempt = new AbortController()
   let onDecided = () => {}
   const decided = new Promise<void>((done) => (onDecided = done))
@@ -19,7 +25,7 @@ export function lockProject(project: string, onChange: (held: boolean) => void):
     const options = { try: { ifAvailable: true }, wait: { signal }, steal: { steal: true } }[how]
     previous.abort()
     navigator.locks
-      .request(name, options, async (lock) => {
+      .request(lockName(project), options, async (lock) => {
         if (signal.aborted) return
         if (lock) onChange(true)
         else request('wait')

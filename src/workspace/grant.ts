@@ -7,7 +7,8 @@ import type { Tree } from '../fs/tree'
 import type { Rights } from '../protocol/files'
 import type { GrantSpec } from '../protocol/workspace'
 import type { ChangeSet } from '../storage/database'
-import { GIT_DIR, Transaction, type Project } from './project'
+import { Transaction, type Project } from './project'
+import { GIT_DIR } from './volumes'
 
 /** What a job under a grant works on. Secret files are in `files`: see `Grant.hides`. */
 export interface WorkingCopy {
@@ -58,6 +59,11 @@ export class Grant {
   /** All of the working copy, secret files included. */
   get tree(): Tree {
     return this.scratch?.tree ?? this.project.tree(this.spec.copy)
+  }
+
+  /** The trees whose blobs a turn may read for as long as it lasts. */
+  heldTrees(): Tree[] {
+    return this.spec.turn || this.scratch ? [this.existing, this.tree] : []
   }
 
   hides(path: string): boolean {
@@ -151,7 +157,7 @@ export class Grant {
       [this.spec.copy, this.tree],
       [GIT_DIR, this.project.tree(GIT_DIR)],
     ])
-    return new Transaction(trees, new StagedBlobs(this.blobs))
+    return new Transaction((name) => trees.get(name), new StagedBlobs(this.blobs))
   }
 
   private newScratch(): Scratch {

@@ -1,13 +1,16 @@
 import fc from 'fast-check'
 import { unzipSync, zipSync } from 'fflate'
 import { expect, test } from 'vitest'
+import { StagedBlobs } from '../fs/blobs'
 import { readSource } from './import'
 import { storedProject } from './workspace.fixture'
 
 const bytes = (text) => new Uint8Array(Buffer.from(text))
 const zipOf = (files) =>
   zipSync(Object.fromEntries(files.map((path) => [path, bytes(path.endsWith('/') ? '' : 'x')])))
-const read = (source) => readSource(source, () => {}, new AbortController().signal)
+const blobs = new StagedBlobs({ has: () => false })
+const read = (source) =>
+  readSource(source, blobs, { onProgress() {}, signal: new AbortController().signal, async unload() {} })
 const readZip = (zip) => read({ kind: 'zip', zip: new Blob([zip]) })
 const pathsIn = async (files) => (await readZip(zipOf(files))).files.map(({ path }) => path)
 
@@ -79,7 +82,9 @@ test('a damaged zip gives the right bytes or an error, never others', async () =
   await fc.assert(
     fc.asyncProperty(damage, async ([at, mask]) => {
       const imported = await readZip(zip.with(at, zip[at] ^ mask)).catch(() => ({ files: [] }))
-      const contents = imported.files.map(({ content }) => content).filter((it) => it instanceof Uint8Array)
+      const contents = imported.files.flatMap(({ content }) =>
+        content.hash ? [blobs.added.get(content.hash)] : [],
+      )
       for (const content of contents) expect(Object.values(files)).toContainEqual(content)
     }),
     { seed: 1, numRuns: 400 },

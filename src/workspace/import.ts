@@ -1,26 +1,33 @@
+import type { StagedBlobs } from '../fs/blobs'
 import type { Write } from '../fs/change'
-import { FOLDER } from '../fs/entry'
+import { FOLDER, type Entry } from '../fs/entry'
 import { checkFileSize, checkProjectSize } from '../fs/limits'
 import { normalizePath } from '../fs/path'
 import { messageOf } from '../fs/text'
-import type { LeftOut, Progress, ProjectSource } from '../protocol/workspace'
+import type { ImportReport, LeftOut, Progress, ProjectSource } from '../protocol/workspace'
+import type { WorkingCopy } from './grant'
+
+type FileSource = Exclude<ProjectSource, { kind: 'clone' }>
 
 /** A file or an empty folder on offer, whose bytes have not been read. */
 export interface Incoming {
   path: string
-  mode: Write['mode'] | 'folder'
+  mode: Entry['mode']
   size: number
   read(): Promise<Uint8Array>
 }
 
-export interface Imported {
-  files: Write[]
-  /** The source's own `.git`, with paths relative to it. */
-  gitDir: Write[]
-  leftOut: LeftOut[]
+interface Reading {
+  onProgress(progress: Progress): void
+  signal: AbortSignal
+  /** Moves the blobs that have been read so far out of memory. */
+  unload(): Promise<void>
 }
 
-const READ_AT_ONCE = 64
+const BATCH = { files: 256, bytes: 4 * 1024 * 1024 }
+
+/** How much may be read before it is unloaded. */
+const HELD_BYTES = 6 * 1024 * 1024
 
 const LEFT_OUT: [folder: RegExp, reason: string][] = [
   [/^(.*?\/)??node_modules(?=\/|$)/, 'dependencies are installed, not imported'],
@@ -28,23 +35,51 @@ const LEFT_OUT: [folder: RegExp, reason: string][] = [
   [/^\.git$/, 'it points to a repository elsewhere'],
 ]
 
-/** Refuses a source that is over the limits before it reads a byte of it. */
+/** Fills the first transaction of a new project. */
+export async function importInto(
+  copy: WorkingCopy,
+  source: FileSource,
+  reading: Reading,
+): Promise<Omit<ImportReport, 'project'>> {
+  const git = import('./git-service')
+  const { files, gitDir, leftOut } = await readSource(source, copy.files.blobs, reading)
+  reading.onProgress({ label: 'Saving', done: 0 })
+  await Promise.all([copy.files.apply(files), copy.gitDir.apply(gitDir)])
+  await (await git).initRepository(copy)
+  return { files: files.filter(({ content }) => content !== FOLDER).length, leftOut }
+}
+
+/**
+ * Refuses a source that is over the limits before it reads a byte of it. `gitDir` is the source's own
+ * `.git`, with paths relative to it.
+ */
 export async function readSource(
-  source: ProjectSource,
-  onProgress: (progress: Progress) => void,
-  signal: AbortSignal,
-): Promise<Imported> {
+  source: FileSource,
+  blobs: StagedBlobs,
+  { onProgress, signal, unload }: Reading,
+): Promise<{ files: Write[]; gitDir: Write[]; leftOut: LeftOut[] }> {
   const { kept, leftOut } = sift(await list(source))
   const files = kept.filter(({ mode }) => mode !== 'folder')
-  const bytes = files.reduce((sum, { size }) => sum + size, 0)
-  checkProjectSize(files.length, bytes)
+  checkProjectSize(files.length, sizeOf(files))
   for (const { path, size } of files) if (!path.startsWith('.git/')) checkFileSize(path, size)
 
   const writes: Write[] = []
-  for (let done = 0; done < kept.length; done += READ_AT_ONCE) {
-    signal.throwIfAborted()
-    onProgress({ label: 'Reading files', done, total: kept.length })
-    writes.push(...(await Promise.all(kept.slice(done, done + READ_AT_ONCE).map(toWrite))))
+  let held = 0
+  let unloading = Promise.resolve()
+  try {
+    for (const batch of inBatches(kept)) {
+      signal.throwIfAborted()
+      onProgress({ label: 'Reading files', done: writes.length, total: kept.length })
+      writes.push(...(await Promise.all(batch.map((item) => toWrite(item, blobs)))))
+      if ((held += sizeOf(batch)) < HELD_BYTES) continue
+      // One lot is stored while the next is read.
+      await unloading
+      held = 0
+      unloading = unload()
+      unloading.catch(() => {})
+    }
+  } finally {
+    await unloading
   }
   const isGit = ({ path }: Write) => path.startsWith('.git/')
   return {
@@ -54,7 +89,18 @@ export async function readSource(
   }
 }
 
-async function list(source: ProjectSource): Promise<Incoming[]> {
+const sizeOf = (items: readonly Incoming[]): number => items.reduce((sum, { size }) => sum + size, 0)
+
+function* inBatches(items: readonly Incoming[]): Generator<Incoming[]> {
+  let [start, bytes] = [0, 0]
+  for (const [at, { size }] of items.entries()) {
+    if ((bytes += size) < BATCH.bytes && at - start < BATCH.files && at < items.length - 1) continue
+    yield items.slice(start, at + 1)
+    ;[start, bytes] = [at + 1, 0]
+  }
+}
+
+async function list(source: FileSource): Promise<Incoming[]> {
   if (source.kind === 'zip') return (await import('./zip')).listZip(source.zip)
   const folders = (source.emptyFolders ?? []).map((path) => ({
     path,
@@ -87,11 +133,12 @@ function sift(offered: Incoming[]): { kept: Incoming[]; leftOut: LeftOut[] } {
   return { kept, leftOut: Array.from(leftOut, ([path, reason]) => ({ path, reason })) }
 }
 
-async function toWrite(item: Incoming): Promise<Write> {
+async function toWrite(item: Incoming, blobs: StagedBlobs): Promise<Write> {
   const { path, mode } = item
   if (mode === 'folder') return { path, content: FOLDER }
   try {
-    return { path, mode, content: await item.read() }
+    const bytes = await item.read()
+    return { path, content: { mode, hash: await blobs.put(bytes), size: bytes.length } }
   } catch (error) {
     throw new Error(`Could not read ${path}: ${messageOf(error)}. Nothing was imported.`, { cause: error })
   }

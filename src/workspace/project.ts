@@ -3,29 +3,32 @@ import type { Change } from '../fs/change'
 import { Draft } from '../fs/draft'
 import { checkProjectSize } from '../fs/limits'
 import { Tree } from '../fs/tree'
-import type { ChangeSet, Database, Snapshot } from '../storage/database'
+import type { ChangeSet, Database } from '../storage/database'
 import { loadJournal, storeCommit, type Commit } from '../storage/journal'
-import { PackedBlobs, toPacks } from '../storage/packs'
-
-/** The volume that holds the files of `.git`. Every other volume is a working copy. */
-export const GIT_DIR = '.git'
+import { PackedBlobs, storePacks, toPacks, type Pack } from '../storage/packs'
+import { advance, fromSnapshot, GIT_DIR, toSnapshot, type Volumes } from './volumes'
 
 /** How many changes opening a project may have to replay, at the least. */
 const CHANGES_BETWEEN_SNAPSHOTS = 500
 
+/** Another thread or tab may still be reading a tree that has just been replaced. */
+const READERS_GRACE_MS = 30_000
+
 /** Drafts of a project's volumes that are committed together or not at all. */
 export class Transaction {
   readonly blobs: StagedBlobs
-  private readonly trees: ReadonlyMap<string, Tree>
+  /** See `ChangeSet.copies`. */
+  readonly copies: Record<string, string | null> = {}
+  private readonly treeOf: (name: string) => Tree | undefined
   private readonly drafts = new Map<string, Draft>()
 
-  constructor(trees: ReadonlyMap<string, Tree>, blobs: StagedBlobs) {
-    this.trees = trees
+  constructor(treeOf: (name: string) => Tree | undefined, blobs: StagedBlobs) {
+    this.treeOf = treeOf
     this.blobs = blobs
   }
 
   volume(name: string): Draft {
-    const draft = this.drafts.get(name) ?? new Draft(this.trees.get(name) ?? Tree.empty, this.blobs)
+    const draft = this.drafts.get(name) ?? new Draft(this.treeOf(name) ?? Tree.empty, this.blobs)
     this.drafts.set(name, draft)
     return draft
   }
@@ -37,15 +40,24 @@ export class Transaction {
   }
 }
 
-export interface CommitOptions {
+interface CommitOptions {
   turn?: string
   /** The last word: it runs in the same tick as the write begins, and throws to prevent it. */
   check?: (volumes: ChangeSet['volumes']) => void
   creates?: Commit['creates']
 }
 
+/** What a job that has the project to itself may do to the way it is stored. */
+export interface Housekeeping {
+  /** Stores these blobs anew and removes these packs, both or neither. */
+  repack(blobs: ReadonlyMap<string, Uint8Array>, dropped: string[]): Promise<void>
+  /** Makes every change set so far unnecessary for opening the project. */
+  snapshot(): Promise<void>
+}
+
 /** A stored project: its trees in memory, its bytes on need. */
 export class Project {
+  readonly db: Database
   readonly id: string
   readonly blobs: PackedBlobs
   /** Whether this tab holds the project's lock. */
@@ -53,10 +65,10 @@ export class Project {
   /** Settles when the write that is on its way to IndexedDB, if any, has landed or failed. */
   storing: Promise<unknown> = Promise.resolve()
 
-  private readonly db: Database
   private readonly listeners = new Set<() => void>()
-  private trees: ReadonlyMap<string, Tree> = new Map()
-  private sizes: ReadonlyMap<string, Size> = new Map()
+  /** When each version of a file was last replaced, oldest first. */
+  private readonly replaced = new Map<string, number>()
+  private volumes: Volumes = new Map()
   private head = 0
   private changesSinceSnapshot = 0
   private queue: Promise<unknown> = Promise.resolve()
@@ -67,8 +79,21 @@ export class Project {
     this.blobs = new PackedBlobs(db, id)
   }
 
+  volumeNames(): string[] {
+    return [...this.volumes.keys()]
+  }
+
   tree(volume: string): Tree {
-    return this.trees.get(volume) ?? Tree.empty
+    return this.volumes.get(volume)?.tree ?? Tree.empty
+  }
+
+  /** The hashes of versions that were replaced so lately that someone may still ask for them. */
+  justReplaced(): Iterable<string> {
+    for (const [hash, at] of this.replaced) {
+      if (Date.now() - at < READERS_GRACE_MS) break
+      this.replaced.delete(hash)
+    }
+    return this.replaced.keys()
   }
 
   onChange(listener: () => void): () => void {
@@ -78,7 +103,8 @@ export class Project {
 
   /** A transaction that is never committed. */
   scratch(): Transaction {
-    return new Transaction(this.trees, new StagedBlobs(this.blobs))
+    const { volumes } = this
+    return new Transaction((name) => volumes.get(name)?.tree, new StagedBlobs(this.blobs))
   }
 
   /** Runs after every earlier transaction, and resolves once its changes are stored. */
@@ -94,72 +120,99 @@ export class Project {
     })
   }
 
+  /** For a project's first transaction: stores its blobs so far, so that they need not stay in memory. */
+  async storeAhead({ added }: StagedBlobs): Promise<void> {
+    const packs = toPacks(added)
+    await storePacks(this.db, this.id, packs)
+    for (const { index } of packs) {
+      this.blobs.add(index)
+      for (const hash of index.hashes) added.delete(hash)
+    }
+  }
+
+  /** Runs a job between transactions. */
+  keepHouse<Result>(job: (housekeeping: Housekeeping) => Promise<Result>): Promise<Result> {
+    const step = (packs: Pack[], dropped: string[], withSnapshot: boolean) =>
+      this.store({ volumes: {} }, this.volumes, { packs, dropped, withSnapshot })
+    return this.inOrder(() =>
+      job({
+        repack: (blobs, dropped) => step(toPacks(blobs), dropped, false),
+        snapshot: async () => (this.changesSinceSnapshot > 0 ? step([], [], true) : undefined),
+      }),
+    )
+  }
+
   /** Loads what is stored and not yet here: everything at first, then what other tabs write. */
   catchUp(): Promise<void> {
     return this.inOrder(async () => {
-      const { snapshot, changeSets } = await loadJournal(this.db, this.id, this.head)
+      const { snapshot, changeSets, isWhole, indexes } = await loadJournal(this.db, this.id, this.head)
       if (!snapshot && changeSets.length === 0) return
-      await this.blobs.loadIndexes()
-      if (snapshot) this.restore(snapshot)
-      for (const { number, volumes } of changeSets) {
-        const trees = Object.entries(volumes).map(
-          ([name, changes]) => [name, this.tree(name).apply(changes)] as const,
-        )
-        this.advance(number, new Map(trees), this.sizesAfter(volumes))
-        this.changesSinceSnapshot += countChanges(volumes)
+      // A blob that has gone must be forgotten, or a later write of the same bytes would not store them.
+      const stored = new Set(indexes.map(({ pack }) => pack))
+      const gone = isWhole
+        ? this.blobs.indexes().flatMap(({ pack }) => (stored.has(pack) ? [] : pack))
+        : changeSets.flatMap(({ packs }) => packs.dropped)
+      for (const index of indexes) this.blobs.add(index)
+      for (const pack of gone) this.blobs.drop(pack)
+
+      if (snapshot) {
+        this.volumes = fromSnapshot(snapshot)
+        this.head = snapshot.number
+        this.changesSinceSnapshot = 0
+      }
+      for (const changeSet of changeSets) {
+        this.volumes = advance(this.volumes, changeSet)
+        this.head = changeSet.number
+        this.changesSinceSnapshot += weightOf(changeSet)
       }
       this.notify()
     })
   }
 
   private async commit(transaction: Transaction, { turn, check, creates }: CommitOptions): Promise<void> {
-    const volumes = transaction.changes()
-    if (Object.keys(volumes).length === 0) return
-    check?.(volumes)
-    if (!this.writable)
-      throw new Error('This project is open in another tab. Take it over to make changes here.')
-    const sizes = this.sizesAfter(volumes)
-    for (const [name, { files, bytes }] of sizes) if (name !== GIT_DIR) checkProjectSize(files, bytes)
+    const step = { turn, volumes: transaction.changes(), copies: transaction.copies }
+    if (Object.keys({ ...step.volumes, ...step.copies }).length === 0) return
+    check?.(step.volumes)
+    const next = advance(this.volumes, step, (name) => transaction.volume(name).tree)
+    for (const [name, { files, bytes }] of next)
+      if (name in step.volumes && name !== GIT_DIR) checkProjectSize(files, bytes)
 
-    const number = this.head + 1
-    const trees = new Map(Object.keys(volumes).map((name) => [name, transaction.volume(name).tree]))
-    const pending = this.changesSinceSnapshot + countChanges(volumes)
     // In proportion to the project, so that the cost of snapshots per change stays constant.
-    const files = [...this.sizes.values()].reduce((sum, size) => sum + size.files, 0)
-    const isDue = pending > Math.max(CHANGES_BETWEEN_SNAPSHOTS, files / 10)
-    const snapshot = isDue ? snapshotOf(number, new Map([...this.trees, ...trees])) : undefined
-    const packs = toPacks(transaction.blobs.added)
+    const files = Math.max(0, ...Array.from(this.volumes.values(), (volume) => volume.files))
+    const pending = this.changesSinceSnapshot + weightOf(step)
+    const withSnapshot = creates !== undefined || pending > Math.max(CHANGES_BETWEEN_SNAPSHOTS, files / 10)
+    await this.store(step, next, { packs: toPacks(transaction.blobs.added), withSnapshot, creates })
 
-    const changeSet = { project: this.id, number, turn, volumes }
-    const stored = storeCommit(this.db, { changeSet, packs, snapshot, creates })
-    this.storing = stored.catch(() => {})
-    await stored
-    for (const pack of packs) this.blobs.add(pack)
-    this.advance(number, trees, sizes)
-    this.changesSinceSnapshot = isDue ? 0 : pending
-    this.notify()
-  }
-
-  private restore({ number, volumes }: Snapshot): void {
-    this.trees = new Map()
-    this.sizes = new Map()
-    this.changesSinceSnapshot = 0
-    for (const [name, entries] of Object.entries(volumes)) {
-      const changes = entries.map(([path, after]) => ({ path, before: undefined, after }))
-      this.advance(number, new Map([[name, Tree.empty.apply(changes)]]), this.sizesAfter({ [name]: changes }))
+    const now = Date.now()
+    for (const { before } of Object.values(step.volumes).flat()) {
+      if (!before) continue
+      this.replaced.delete(before.hash)
+      this.replaced.set(before.hash, now)
     }
   }
 
-  private advance(head: number, trees: ReadonlyMap<string, Tree>, sizes: ReadonlyMap<string, Size>): void {
-    this.head = head
-    this.trees = new Map([...this.trees, ...trees])
-    this.sizes = new Map([...this.sizes, ...sizes])
-  }
+  private async store(
+    step: Pick<ChangeSet, 'turn' | 'volumes' | 'copies'>,
+    next: Volumes,
+    how: Pick<Commit, 'packs' | 'creates'> & { dropped?: string[]; withSnapshot: boolean },
+  ): Promise<void> {
+    if (!this.writable)
+      throw new Error('This project is open in another tab. Take it over to make changes here.')
+    const { packs, creates, dropped = [], withSnapshot } = how
+    const number = this.head + 1
+    const added = packs.map(({ index }) => index.pack)
+    const changeSet = { ...step, project: this.id, number, packs: { added, dropped } }
+    const snapshot = withSnapshot ? toSnapshot(number, next) : undefined
+    const stored = storeCommit(this.db, { changeSet, packs, snapshot, creates })
+    this.storing = stored.catch(() => {})
+    await stored
 
-  private sizesAfter(volumes: ChangeSet['volumes']): Map<string, Size> {
-    return new Map(
-      Object.entries(volumes).map(([name, changes]) => [name, grow(this.sizes.get(name), changes)]),
-    )
+    for (const { index, bytes } of packs) this.blobs.add(index, bytes)
+    for (const pack of dropped) this.blobs.drop(pack)
+    this.volumes = next
+    this.head = number
+    this.changesSinceSnapshot = withSnapshot ? 0 : this.changesSinceSnapshot + weightOf(step)
+    this.notify()
   }
 
   private notify(): void {
@@ -173,24 +226,6 @@ export class Project {
   }
 }
 
-interface Size {
-  files: number
-  bytes: number
-}
-
-function grow(size: Size | undefined, changes: readonly Change[]): Size {
-  const grown = { files: 0, bytes: 0, ...size }
-  for (const { before, after } of changes) {
-    grown.files += Number(Boolean(after?.hash)) - Number(Boolean(before?.hash))
-    grown.bytes += (after?.size ?? 0) - (before?.size ?? 0)
-  }
-  return grown
-}
-
-const countChanges = (volumes: ChangeSet['volumes']): number =>
-  Object.values(volumes).reduce((sum, changes) => sum + changes.length, 0)
-
-const snapshotOf = (number: number, trees: ReadonlyMap<string, Tree>): Snapshot => ({
-  number,
-  volumes: Object.fromEntries(Array.from(trees, ([name, tree]) => [name, tree.entries()])),
-})
+/** What replaying a change set costs, in changes. */
+const weightOf = ({ volumes }: Pick<ChangeSet, 'volumes'>): number =>
+  Math.max(1, Object.values(volumes).flat().length)

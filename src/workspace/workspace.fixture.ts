@@ -3,7 +3,9 @@ import { onTestFinished } from 'vitest'
 import { Mirror } from '../protocol/files'
 import { link } from '../protocol/rpc'
 import { openDatabase } from '../storage/database'
-import { GIT_DIR, Project } from './project'
+import '../storage/locks.fixture'
+import { Project } from './project'
+import { GIT_DIR } from './volumes'
 import { createWorkspace } from './workspace'
 
 /** A stored project, with the real workspace over it. `files` maps paths to strings or bytes. */

@@ -1,11 +1,15 @@
-import { MAIN_COPY, type WorkspaceApi } from '../protocol/workspace'
+import { invert } from '../fs/change'
+import type { WorkspaceApi } from '../protocol/workspace'
 import type { Database } from '../storage/database'
 import { changeSetsOfTurn } from '../storage/journal'
+import { ifUnlocked } from '../storage/lock'
+import { checkCopy, compareCopies, createBranch, dropBranch, listBranches, mergeBranch } from './branches'
+import { createProject } from './create'
 import { Grant } from './grant'
 import { grantPort } from './grant-port'
-import { readSource } from './import'
-import { GIT_DIR, Project } from './project'
-import { receiptOf, undoTurn } from './undo'
+import { Project } from './project'
+import { receiptOf } from './receipt'
+import { replay } from './replay'
 import { Views } from './views'
 
 interface OpenProject {
@@ -15,23 +19,30 @@ interface OpenProject {
   channel: BroadcastChannel
 }
 
+const disk = () => import('./disk')
+
 /** The only writer of files and git. */
 export function createWorkspace(database: Promise<Database>): WorkspaceApi {
   const opened = new Map<string, Promise<OpenProject>>()
   const grants = new Map<string, Grant>()
+  const grantsOn = (id: string) => [...grants.values()].filter(({ project }) => project.id === id)
+
+  async function load(id: string): Promise<Project> {
+    const project = new Project(await database, id)
+    await project.catchUp()
+    return project
+  }
 
   function open(id: string): Promise<OpenProject> {
     if (!opened.has(id)) {
-      const loading = database.then(async (db) => {
-        const project = new Project(db, id)
-        await project.catchUp()
-        return follow(project)
-      })
+      const loading = load(id).then(follow)
       opened.set(id, loading)
       loading.catch(() => opened.delete(id))
     }
     return opened.get(id)!
   }
+
+  const projectOf = async (id: string) => (await open(id)).project
 
   async function revoke(id: string): Promise<void> {
     const grant = grants.get(id)
@@ -39,40 +50,22 @@ export function createWorkspace(database: Promise<Database>): WorkspaceApi {
     await grant?.revoke()
   }
 
-  return {
-    async create(name, source, onProgress, signal) {
-      const [{ files, gitDir, leftOut }, { initRepository }] = await Promise.all([
-        readSource(source, onProgress, signal),
-        import('./git-service'),
-      ])
-      onProgress({ label: 'Saving', done: 0 })
-      const info = { id: crypto.randomUUID(), name, createdAt: Date.now(), updatedAt: Date.now() }
-      const project = new Project(await database, info.id)
-      project.writable = true
-      await project.transact(
-        async (transaction) => {
-          const copy = { files: transaction.volume(MAIN_COPY), gitDir: transaction.volume(GIT_DIR) }
-          await Promise.all([copy.files.apply(files), copy.gitDir.apply(gitDir)])
-          await initRepository(copy)
-        },
-        { creates: info, check: () => signal.throwIfAborted() },
-      )
-      project.writable = false
-      opened.set(info.id, Promise.resolve(follow(project)))
-      return {
-        project: info,
-        files: files.filter(({ content }) => content instanceof Uint8Array).length,
-        leftOut,
-      }
+  const api: WorkspaceApi = {
+    async create(...args) {
+      const { project, report } = await createProject(await database, ...args)
+      opened.set(project.id, Promise.resolve(follow(project)))
+      return report
     },
 
     async exportZip(id, { withGit }) {
-      const [{ project }, { exportProject }] = await Promise.all([open(id), import('./export')])
+      // A project that is exported from the start screen does not stay in memory.
+      const loading = opened.has(id) ? projectOf(id) : load(id)
+      const [project, { exportProject }] = await Promise.all([loading, import('./export')])
       return exportProject(project, withGit)
     },
 
     async setWritable(id, writable) {
-      const { project } = await open(id)
+      const project = await projectOf(id)
       if (writable) await project.catchUp()
       project.writable = writable
     },
@@ -80,14 +73,13 @@ export function createWorkspace(database: Promise<Database>): WorkspaceApi {
     async close(id) {
       const closing = opened.get(id)
       opened.delete(id)
-      await Promise.all(
-        [...grants].filter(([, { project }]) => project.id === id).map(([grant]) => revoke(grant)),
-      )
+      await Promise.all(grantsOn(id).map(({ spec }) => revoke(spec.id)))
       ;(await closing)?.channel.close()
     },
 
     async grant(spec) {
       const { project, views } = await open(spec.project)
+      checkCopy(project, spec.copy)
       const grant = new Grant(project, spec)
       grants.set(spec.id, grant)
       return grantPort(grant, views)
@@ -98,11 +90,54 @@ export function createWorkspace(database: Promise<Database>): WorkspaceApi {
 
     receipt: async (id, turn) => receiptOf(await changeSetsOfTurn(await database, id, turn)),
 
-    async undo(id, turn, { overwrite }) {
-      const { project } = await open(id)
-      return undoTurn(project, await changeSetsOfTurn(await database, id, turn), overwrite)
+    async undo(id, turn, options) {
+      const changeSets = await changeSetsOfTurn(await database, id, turn)
+      const copy = changeSets.flatMap(({ volumes }) => Object.keys(volumes)).find((name) => name !== '.git')
+      const result = await api.replay(id, copy ?? 'main', invert(receiptOf(changeSets)), options)
+      return 'changes' in result ? { undone: result.changes } : result
+    },
+
+    async replay(id, copy, steps, { overwrite }) {
+      const project = await projectOf(id)
+      return project.transact((transaction) => {
+        checkCopy(project, copy)
+        return replay(transaction.volume(copy), steps, () => (overwrite ? 'replace' : undefined))
+      })
+    },
+
+    branches: {
+      list: async (id) => listBranches(await projectOf(id)),
+      create: async (id) => createBranch(await projectOf(id)),
+      compare: async (id, from, to) => compareCopies(await projectOf(id), from, to),
+      merge: async (id, ...args) => mergeBranch(await projectOf(id), ...args),
+      async drop(id, copy) {
+        const onBranch = grantsOn(id).filter(({ spec }) => spec.copy === copy)
+        await Promise.all(onBranch.map(({ spec }) => revoke(spec.id)))
+        await dropBranch(await projectOf(id), copy)
+      },
+    },
+
+    disk: {
+      link: async (id, folder) => (await disk()).linkFolder(await projectOf(id), folder),
+      review: async (id) => (await disk()).reviewFolder(await projectOf(id)),
+      read: async (id, path) => (await disk()).readFromFolder(await projectOf(id), path),
+      save: async (id, ...args) => (await disk()).saveToFolder(await projectOf(id), ...args),
+    },
+
+    async reclaim(id) {
+      const { reclaim } = await import('./reclaim')
+      const own = (await opened.get(id))?.project
+      if (own?.writable) return reclaim(own, () => grantsOn(id))
+      let freed = 0
+      await ifUnlocked(id, async () => {
+        const { project, channel } = follow(await load(id))
+        project.writable = true
+        freed = await reclaim(project, () => []).finally(() => channel.close())
+      })
+      return freed
     },
   }
+  return api
 }
 
 function follow(project: Project): OpenProject {

@@ -1,7 +1,6 @@
 import { Uint8ArrayReader, ZipReader, type Entry } from '@zip.js/zip.js/lib/zip-core-native.js'
 import crc32 from 'crc-32'
-import { Inflate } from 'fflate'
-import { concatBytes } from '../fs/entry'
+import { Inflate, inflateSync } from 'fflate'
 import { checkProjectSize, LIMITS } from '../fs/limits'
 import { messageOf } from '../fs/text'
 import type { Incoming } from './import'
@@ -72,15 +71,22 @@ function extract(zip: Uint8Array, entry: Entry): Uint8Array {
 }
 
 function inflate(packed: Uint8Array, declaredSize: number): Uint8Array {
-  const parts: Uint8Array[] = []
+  // A streaming inflater costs more to start than a small file takes. The spare byte shows up a false size.
+  if (packed.length <= INFLATE_STEP && declaredSize <= INFLATE_STEP * 16)
+    return checkSize(inflateSync(packed, { out: new Uint8Array(declaredSize + 1) }), declaredSize)
+  const whole = new Uint8Array(declaredSize)
   let size = 0
   const inflater = new Inflate((part) => {
+    whole.set(checkSize(part, declaredSize - size), size)
     size += part.length
-    if (size > declaredSize) throw new Error('it unpacks to more than the zip declares')
-    parts.push(part)
   })
   for (let start = 0; start < packed.length; start += INFLATE_STEP) {
     inflater.push(packed.subarray(start, start + INFLATE_STEP), start + INFLATE_STEP >= packed.length)
   }
-  return concatBytes(parts)
+  return whole.subarray(0, size)
+}
+
+function checkSize(bytes: Uint8Array, room: number): Uint8Array {
+  if (bytes.length > room) throw new Error('it unpacks to more than the zip declares')
+  return bytes
 }
