@@ -160,7 +160,7 @@ export async function findRevision(repo: Repository, revision: string): Promise<
   if (!revision || !/^(\^\{(commit)?\}|[~^]\d*)*$/.test(steps)) return undefined
   const read = await commitReader(repo)
   let id = await findName(repo, name === '@' || (!name && selector) ? 'HEAD' : name, selector)
-  for (const [, sign, digits] of steps.matchAll(/([~^])(\d*)(\{\w*\})?/g).map(withPeelAsZero)) {
+  for (const [, sign, digits] of steps.replace(/\^\{\w*\}/g, '^0').matchAll(/([~^])(\d*)/g)) {
     const count = Number(digits || 1)
     if (id) id = (await read(id)).id
     if (sign === '^' && count > 0 && id) id = (await read(id)).parent[count - 1]
@@ -168,9 +168,6 @@ export async function findRevision(repo: Repository, revision: string): Promise<
   }
   return id
 }
-
-/** `^{commit}` means what `^0` does. */
-const withPeelAsZero = (match: RegExpExecArray): (string | undefined)[] => (match[3] ? ['', '^', '0'] : match)
 
 async function findName(
   repo: Repository,

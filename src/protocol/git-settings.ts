@@ -50,3 +50,14 @@ export function endpointOf(url: URL, route: Route): string {
   if (route.via === 'direct') return url.origin
   return url.host === 'github.com' ? 'https://api.github.com' : `${url.origin}/api/v3`
 }
+
+/** Serves the files of a public repository on github.com. It is never sent a token. */
+export const GITHUB_RAW_FILES = 'https://raw.githubusercontent.com'
+
+/** Every origin that a fetch or a push may send requests to. */
+export function contactedBy(url: URL, route: Route): string[] {
+  const usesRawFiles = route.via === 'github' && url.host === 'github.com'
+  return [endpointOf(url, route), ...(usesRawFiles ? [GITHUB_RAW_FILES] : [])].filter((each) =>
+    URL.canParse(each),
+  )
+}

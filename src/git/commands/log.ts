@@ -161,7 +161,7 @@ async function printCommits(
   const isFiltered = paths.length > 0 || call.has('author', 'grep', 'no-merges', 'merges', 'first-parent')
 
   const texts: string[] = []
-  for (const commit of graph ? parentsFirst(commits.toReversed()).reverse() : commits) {
+  for (const commit of graph ? parentsFirst(commits).reverse() : commits) {
     call.signal.throwIfAborted()
     let text = formatCommit(commit, refs?.get(commit.id) ?? [], style)
     // `show` compares a merge with its first parent, and `log` with nothing.

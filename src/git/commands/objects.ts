@@ -49,6 +49,7 @@ async function findObject(repo: Repository, call: Invocation, name: string): Pro
     return file && { id, path: file.path }
   }
   const path = /^\.\.?\//.test(written) ? call.resolve(written) : normalizePath(written)
+  if (revision && !(await findRevision(repo, revision))) return undefined
   const { tree } = revision ? await commitNamed(repo, revision) : await readIndex(repo)
   const item = repo.hides?.(path) ? undefined : await itemAt(repo, tree, path)
   return item && { id: item.id, path }

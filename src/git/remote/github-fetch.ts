@@ -3,6 +3,7 @@ import * as z from 'zod/mini'
 import { hashBlob } from '../../fs/entry'
 import { checkProjectSize } from '../../fs/limits'
 import { basename, dirname, joinPath } from '../../fs/path'
+import { GITHUB_RAW_FILES } from '../../protocol/git-settings'
 import { asLines } from '../format/paths'
 import { shallowCommits } from '../history'
 import { ObjectBatch, readCommit, readObject, writeObject, type Commit } from '../objects'
@@ -161,11 +162,7 @@ async function fetchBlobs(
 ): Promise<void> {
   /** Without the token, and outside the API's rate limit. */
   async function fromRawHost(id: string, place: string): Promise<Uint8Array | undefined> {
-    const response = await send(
-      connection,
-      `https://raw.githubusercontent.com/${api.slug}/${encodePath(place)}`,
-      {},
-    )
+    const response = await send(connection, `${GITHUB_RAW_FILES}/${api.slug}/${encodePath(place)}`, {})
     const bytes = new Uint8Array(await response.arrayBuffer())
     return (await hashBlob(bytes)) === id ? bytes : undefined
   }

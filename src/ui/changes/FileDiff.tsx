@@ -1,0 +1,103 @@
+import { EditorView } from '@codemirror/view'
+import {
+  createEffect,
+  createMemo,
+  createResource,
+  onCleanup,
+  Show,
+  untrack,
+  type ParentProps,
+} from 'solid-js'
+import type { Comparison, HunkAction, HunkRange } from '../../protocol/git'
+import { Button } from '../kit/Button'
+import { Empty } from '../kit/Empty'
+import { loadLanguage } from '../kit/syntax'
+import { toast } from '../kit/toast'
+import { useProject } from '../project-context'
+import type { GitActions } from './actions'
+import styles from './Changes.module.css'
+import { mergeViewState } from './merge-view'
+
+const HUNK_LABELS: Record<HunkAction, string> = {
+  stage: 'Stage hunk',
+  unstage: 'Unstage hunk',
+  revert: 'Revert hunk',
+}
+
+export function FileHeader(props: ParentProps<{ path: string }>) {
+  const project = useProject()
+  return (
+    <div class={styles.fileHeader}>
+      <code class="truncate">{props.path}</code>
+      <span class={styles.spacer} />
+      {props.children}
+      <Show when={project.tree().get(props.path)?.hash}>
+        <Button size="small" variant="ghost" onClick={() => project.desk.openFile(props.path)}>
+          Open in editor
+        </Button>
+      </Show>
+    </div>
+  )
+}
+
+/** Shows one file: make a new one for another. */
+export function FileDiff(props: { path: string; comparison: Comparison; actions: GitActions }) {
+  const project = useProject()
+  const { git, files } = project.access
+  const offered: HunkAction[] =
+    props.comparison === 'unstaged' ? ['stage', 'revert'] : props.comparison === 'staged' ? ['unstage'] : []
+  const [loaded] = createResource(
+    () => ({ revision: offered[0] && project.revision() }),
+    () => Promise.all([git.versions(props.path, props.comparison), loadLanguage({ path: props.path })]),
+  )
+  const versions = () => loaded.latest?.[0]
+  const text = createMemo(
+    () => {
+      const found = versions()
+      return found?.kind === 'text' ? found : undefined
+    },
+    undefined,
+    { equals: (a, b) => a?.version === b?.version },
+  )
+  const note = () => {
+    const found = versions()
+    return found?.kind === 'note' && found.note
+  }
+
+  async function apply(action: HunkAction, version: string, range: HunkRange) {
+    const { path } = props
+    await project.desk.flush()
+    const before = await files.read(path)
+    await git.applyHunk(action, path, version, range)
+    if (action !== 'revert') return
+    const expect = (await files.read(path))?.entry.hash ?? null
+    const run = () => files.apply([{ path, content: before?.entry ?? null, expect }])
+    toast(`Reverted a hunk of ${path}.`, { action: { label: 'Put it back', run } })
+  }
+
+  const view = new EditorView()
+  onCleanup(() => view.destroy())
+  createEffect(() => {
+    const sides = text()
+    if (!sides) return
+    const buttons = offered.map((action) => ({
+      label: HUNK_LABELS[action],
+      run: (range: HunkRange) => void props.actions.guard(() => apply(action, sides.version, range)),
+    }))
+    const { scrollTop } = view.scrollDOM
+    view.setState(
+      mergeViewState(sides, `Diff of ${props.path}`, buttons, untrack(() => loaded.latest?.[1]) ?? []),
+    )
+    view.scrollDOM.scrollTop = scrollTop
+  })
+
+  return (
+    <>
+      <FileHeader path={props.path} />
+      <div class={styles.diff} hidden={!text()}>
+        {view.dom}
+      </div>
+      <Show when={note()}>{(why) => <Empty title="No lines to compare">{why()}</Empty>}</Show>
+    </>
+  )
+}

@@ -1,0 +1,91 @@
+import { getChunks, getOriginalDoc, unifiedMergeView } from '@codemirror/merge'
+import { syntaxHighlighting } from '@codemirror/language'
+import { EditorState, Text, type Extension } from '@codemirror/state'
+import { EditorView, lineNumbers } from '@codemirror/view'
+import type { HunkRange } from '../../protocol/git'
+import { theme } from '../editor/theme'
+import { highlighter } from '../kit/syntax'
+
+export interface HunkButton {
+  label: string
+  run(range: HunkRange): void
+}
+
+const tint = (colour: string) => `color-mix(in srgb, var(${colour}) 20%, transparent)`
+
+const diffTheme = EditorView.theme({
+  '.cm-content': { padding: '0 0 8px' },
+  '&.cm-merge-b .cm-changedLine': { background: 'var(--diff-added-bg)' },
+  '&.cm-merge-b .cm-changedText': { background: tint('--diff-added') },
+  '.cm-deletedChunk': { background: 'var(--diff-removed-bg)' },
+  '&.cm-merge-b .cm-deletedChunk .cm-deletedText': { background: tint('--diff-removed') },
+  '&.cm-merge-b .cm-changedLineGutter': { background: 'var(--diff-added)' },
+  '&.cm-merge-b .cm-deletedLineGutter': { background: 'var(--diff-removed)' },
+  '.cm-collapsedLines': {
+    background: 'var(--panel)',
+    color: 'var(--text-muted)',
+    font: 'var(--text-sm) var(--font)',
+  },
+  '.cm-deletedChunk .cm-chunkButtons': { display: 'flex', gap: '4px', zIndex: 1 },
+  '.cm-deletedChunk .cm-chunkButtons button': {
+    margin: 0,
+    padding: '0 8px',
+    border: '1px solid var(--border-strong)',
+    borderRadius: 'var(--radius-sm)',
+    background: 'var(--raised)',
+    color: 'var(--text)',
+    font: 'var(--text-sm) / 18px var(--font)',
+  },
+})
+
+/** A chunk that reaches the end of a text ends one past it. */
+const lineAt = (text: Text, position: number): number =>
+  position > text.length ? text.lines : text.lineAt(position).number - 1
+
+export function mergeViewState(
+  { before, after }: { before: string; after: string },
+  label: string,
+  buttons: readonly HunkButton[],
+  language: Extension,
+): EditorState {
+  return EditorState.create({
+    // Lines end at LF alone, as they do for git, so that line numbers mean the same on both sides.
+    doc: Text.of(after.split('\n')),
+    extensions: [
+      theme,
+      diffTheme,
+      language,
+      lineNumbers(),
+      syntaxHighlighting(highlighter),
+      EditorView.lineWrapping,
+      EditorState.readOnly.of(true),
+      EditorView.contentAttributes.of({ 'aria-label': label }),
+      unifiedMergeView({
+        original: Text.of(before.split('\n')),
+        collapseUnchanged: { margin: 3, minSize: 4 },
+        diffConfig: { scanLimit: 5000, timeout: 100 },
+        mergeControls: buttons.length > 0 && ((slot) => control(buttons[slot === 'accept' ? 0 : 1])),
+      }),
+    ],
+  })
+}
+
+function control(button: HunkButton | undefined): HTMLElement {
+  const element = Object.assign(document.createElement('button'), {
+    textContent: button?.label,
+    hidden: !button,
+  })
+  element.addEventListener('click', () => {
+    const view = EditorView.findFromDOM(element.closest<HTMLElement>('.cm-editor')!)!
+    const position = view.posAtDOM(element)
+    const chunk = getChunks(view.state)!.chunks.find(
+      ({ fromB, endB }) => fromB <= position && position <= endB,
+    )!
+    const [old, current] = [getOriginalDoc(view.state), view.state.doc]
+    button?.run({
+      before: { from: lineAt(old, chunk.fromA), to: lineAt(old, chunk.toA) },
+      after: { from: lineAt(current, chunk.fromB), to: lineAt(current, chunk.toB) },
+    })
+  })
+  return element
+}
