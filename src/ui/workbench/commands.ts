@@ -77,7 +77,7 @@ export function allCommands(bench: Bench): Command[] {
     { title: 'New folder', run: () => void explorer.newFolder('') },
     { title: 'Save now', shortcut: 'Mod+S', run: () => desk.flush() },
     ...onActiveFile,
-    ...project.contributions().flatMap(({ commands }) => commands ?? []),
+    ...project.contributions().flatMap((contribution) => contribution.commands ?? []),
     { title: 'Mode: Auto', run: () => app.mode.choose('auto') },
     ...MODE_NAMES.map((mode) => ({ title: `Mode: ${MODES[mode].label}`, run: () => app.mode.choose(mode) })),
     { title: 'Toggle the sidebar', shortcut: 'Mod+B', run: () => layout.toggle('side') },
