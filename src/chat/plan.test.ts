@@ -60,3 +60,10 @@ test('a listed file is stale once it has changed, gone or appeared', () => {
   expect(stale({ a: 'new' })).toEqual(['a'])
   expect(stale({ b: 'new' })).toEqual(['a', 'b'])
 })
+
+test('a build that is undone and redone is finished again', () => {
+  const redo = newEntry({ type: 'redo', turn: 'first', paths: [], changes: [] })
+  const redone = [build, ...turn('first', 'a', 'b'), undo('first'), redo]
+  expect(stateAfter(...redone).status).toBe('finished')
+  expect(stateAfter(...redone, undo('first')).status).toBe('waiting')
+})

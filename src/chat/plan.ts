@@ -35,7 +35,10 @@ export function planStates(entries: readonly LogEntry[]): PlanState[] {
     for (const state of plans.values()) if (state.status === status) state.status = 'closed'
   }
 
-  for (const entry of entries) {
+  const lastRedo = new Map(entries.flatMap((entry, at) => (entry.type === 'redo' ? [[entry.turn, at]] : [])))
+
+  for (const [at, entry] of entries.entries()) {
+    if (entry.type === 'undo' && at < (lastRedo.get(entry.turn) ?? -1)) continue
     if (entry.type === 'result' && entry.card?.kind === 'plan') {
       closeAll('waiting')
       plans.set(entry.id, proposed(entry.id, entry.card.plan, entry.card.basis))

@@ -83,3 +83,11 @@ test('an exported result cannot close its own fence', () => {
   const text = transcript('Title', [user('go'), reply('', 'a'), result('a', '```\n# not a heading')])
   expect(text).toContain('````\n```\n# not a heading\n````')
 })
+
+test('a receipt is undone until it is redone', () => {
+  const log = [
+    end('turn'),
+    ...['undo', 'redo'].map((type) => newEntry({ type, turn: 'turn', paths: [], changes: [] })),
+  ]
+  expect([1, 2, 3].map((length) => rowsOf(log.slice(0, length))[0].undone)).toEqual([false, true, false])
+})

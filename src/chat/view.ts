@@ -78,10 +78,11 @@ export class ChatView {
       case 'end':
         rows.push({ kind: 'end', entry, message, undone: false })
         break
-      case 'undo': {
+      case 'undo':
+      case 'redo': {
         const at = rows.findLastIndex((it) => it.kind === 'end' && it.entry.turn === entry.turn)
         const row = rows[at]
-        if (row?.kind === 'end') rows[at] = { ...row, undone: true }
+        if (row?.kind === 'end') rows[at] = { ...row, undone: entry.type === 'undo' }
         break
       }
       case 'mode':
