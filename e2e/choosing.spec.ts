@@ -147,3 +147,12 @@ test('a quick answer is one call with no tools', async ({ page, latch, model }) 
   expect(model.requests).toHaveLength(1)
   expect(model.toolNames()).toEqual([])
 })
+
+test('the choice is on screen, and cycles, while the chat is not', async ({ page, latch }) => {
+  await page.setViewportSize({ width: 390, height: 844 })
+  await page.getByRole('navigation').getByText('Editor').click()
+  await expect(latch.mode).toBeHidden()
+  await page.keyboard.press('ControlOrMeta+.')
+  await expect(page.getByTitle('The chosen mode')).toHaveText('Ask')
+  await expect(page.getByTitle('The chosen mode')).toBeInViewport()
+})
