@@ -1,10 +1,11 @@
 import ChevronDown from 'lucide-solid/icons/chevron-down'
-import { createSignal, createUniqueId, For, onCleanup, onMount, Show } from 'solid-js'
+import { createSignal, createUniqueId, For, onMount, Show } from 'solid-js'
 import { choiceLabel, choiceSummary } from '../../../chat/view'
 import { plural } from '../../../fs/text'
 import { MODE_NAMES, type ModeChoice } from '../../../modes/table'
 import type { Chats } from '../../../protocol/conversation'
 import { useApp } from '../../app-context'
+import { listen } from '../../kit/listen'
 import { attempt } from '../../kit/toast'
 import { useProject } from '../../project-context'
 import { useChat } from '../chat-context'
@@ -28,8 +29,7 @@ export function ModeSelect() {
     event.preventDefault()
     mode.choose(after(mode.choice(), 1))
   }
-  addEventListener('keydown', cycle)
-  onCleanup(() => removeEventListener('keydown', cycle))
+  listen('keydown', cycle)
 
   function close(choice?: ModeChoice) {
     if (choice && choice !== mode.choice()) mode.choose(choice)
