@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { expect } from '@playwright/test'
 import { packageFiles } from './zip'
 
@@ -23,4 +25,11 @@ export function previewIn(page) {
 export function templateFiles(id) {
   const { _gitignore, ...files } = packageFiles(`../src/templates/${id}`)
   return { ...files, '.gitignore': _gitignore }
+}
+
+export function writeFiles(folder, files) {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true })
+    writeFileSync(join(folder, path), content)
+  }
 }

@@ -1,7 +1,9 @@
+import { execFile } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { promisify } from 'node:util'
 import { gzipSync } from 'node:zlib'
 import { packTar } from 'modern-tar'
 import { runServer } from 'verdaccio'
@@ -37,8 +39,14 @@ export async function startRegistry() {
 
   async function publish(manifest, files = {}, tag = 'latest') {
     const { name, version } = manifest
-    const all = { 'package.json': JSON.stringify(manifest), 'index.js': `exports.id = '${name}@${version}'`, ...files }
-    const tarball = await tarballOf(Object.entries(all).map(([path, body]) => ({ name: `package/${path}`, body })))
+    const all = {
+      'package.json': JSON.stringify(manifest),
+      'index.js': `exports.id = '${name}@${version}'`,
+      ...files,
+    }
+    const tarball = await tarballOf(
+      Object.entries(all).map(([path, body]) => ({ name: `package/${path}`, body })),
+    )
     const file = `${name.split('/').at(-1)}-${version}.tgz`
     const dist = {
       tarball: `${url}${name}/-/${file}`,
@@ -80,4 +88,19 @@ export async function startRegistry() {
   }
 
   return { url, requests, publish, publishInstalled, close }
+}
+
+export async function useRegistry(page, url) {
+  await page.getByRole('button', { name: 'Settings', exact: true }).click()
+  await page.getByRole('dialog').getByRole('button', { name: 'Packages' }).click()
+  await page.getByLabel('Package registry').fill(url)
+  await page.keyboard.press('Enter')
+  await page.keyboard.press('Escape')
+}
+
+/** The real npm, with none of this machine's settings and no registry but the one at `url`. */
+export function nativeNpmIn(cwd, url, line) {
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_|proxy/i.test(name)))
+  const options = `--registry=${url} --cache=.cache --userconfig=.none --no-audit --no-fund --no-update-notifier`
+  return promisify(execFile)('npm', `${line} ${options}`.split(' '), { cwd, env })
 }

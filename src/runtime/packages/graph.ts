@@ -164,7 +164,9 @@ export function lockedPackages(root: Place): LockedPackages {
 export function installable(root: Place, withDev: boolean): Place[] {
   const isNative = ({ locked }: Place) =>
     [locked.os ?? [], locked.cpu ?? []].flat().some((it) => it !== 'any' && !it.startsWith('!'))
-  const [, ...places] = root.reach((edge, to) => keeps(edge, to) && (withDev || !edge.dev) && !(edge.optional && isNative(to)))
+  const [, ...places] = root.reach(
+    (edge, to) => keeps(edge, to) && (withDev || !edge.dev) && !(edge.optional && isNative(to)),
+  )
   return places.filter((place) => !place.locked.inBundle)
 }
 

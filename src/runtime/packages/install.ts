@@ -128,7 +128,9 @@ async function addition(argument: string, manifest: Manifest, { exact }: Request
   const { version } = locked
   const caret = `^${version}`
   const keepsRange =
-    isRange(spec.wanted) && spec.wanted !== '*' && !(given === version || isSubset(caret, spec.wanted, { loose: true }))
+    isRange(spec.wanted) &&
+    spec.wanted !== '*' &&
+    !(given === version || isSubset(caret, spec.wanted, { loose: true }))
   const range = exact ? version : keepsRange ? spec.wanted : caret
   return spec.name === name
     ? { name, locked, saved: range }

@@ -1,9 +1,8 @@
-import { execFile } from 'node:child_process'
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { promisify } from 'node:util'
 import { onTestFinished } from 'vitest'
+import { nativeNpmIn } from '../../../e2e/support/registry'
 import { storedProject } from '../../workspace/workspace.fixture'
 import { runNpm } from './npm'
 
@@ -20,13 +19,20 @@ export function memoryCache() {
 /** A stored project with the embedded npm over it. An object among `files` is written as JSON. */
 export async function npmProject(url, files, cache = memoryCache()) {
   const asText = (it) => (typeof it === 'string' ? it : `${JSON.stringify(it, null, 2)}\n`)
-  const project = await storedProject(Object.fromEntries(Object.entries(files).map(([path, it]) => [path, asText(it)])))
+  const project = await storedProject(
+    Object.fromEntries(Object.entries(files).map(([path, it]) => [path, asText(it)])),
+  )
   return {
     ...project,
     async npm(line, { cwd = '/project', access = project.user } = {}) {
       let output = ''
       const invocation = { argv: ['npm', ...line.split(' ')], cwd }
-      const code = await runNpm(invocation, access.files, { url, cache, onContact() {} }, (_, text) => (output += text))
+      const code = await runNpm(
+        invocation,
+        access.files,
+        { url, cache, onContact() {} },
+        (_, text) => (output += text),
+      )
       return { code, output }
     },
     json: async (path) => JSON.parse((await project.texts())[path]),
@@ -34,7 +40,10 @@ export async function npmProject(url, files, cache = memoryCache()) {
     async installed() {
       return Object.entries(await project.texts())
         .filter(([path]) => /node_modules\/(@[^/]+\/)?[^/]+\/package\.json$/.test(path))
-        .map(([path, text]) => `${path.slice(13, -13).replaceAll('/node_modules/', '>')}@${JSON.parse(text).version}`)
+        .map(
+          ([path, text]) =>
+            `${path.slice(13, -13).replaceAll('/node_modules/', '>')}@${JSON.parse(text).version}`,
+        )
         .sort()
     },
   }
@@ -45,10 +54,8 @@ export function nativeNpm(url, files) {
   const folder = mkdtempSync(join(tmpdir(), 'latch-npm-'))
   onTestFinished(() => rmSync(folder, { recursive: true }))
   for (const [path, text] of Object.entries(files)) writeFileSync(join(folder, path), text)
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_|proxy/i.test(name)))
-  const options = `--registry=${url} --cache=.cache --userconfig=.none --no-audit --no-fund --no-update-notifier`
   return {
-    run: (line) => promisify(execFile)('npm', `${line} ${options}`.split(' '), { cwd: folder, env }),
+    run: (line) => nativeNpmIn(folder, url, line),
     read: (path) => readFileSync(join(folder, path), 'utf8'),
   }
 }

@@ -14,15 +14,30 @@ beforeAll(async () => {
   await add('leaf@3.0.0-beta.1', {}, {}, 'next')
   await add('old@1.0.0', { dependencies: { leaf: '^1.0.0' } })
   await add('new@1.0.0', { dependencies: { leaf: '^2.0.0' } })
-  await add('plugin@1.0.0', { peerDependencies: { host: '^1', leaf: '*' }, peerDependenciesMeta: { leaf: { optional: true } } })
+  await add('plugin@1.0.0', {
+    peerDependencies: { host: '^1', leaf: '*' },
+    peerDependenciesMeta: { leaf: { optional: true } },
+  })
   await add('preset@1.0.0', { dependencies: { plugin: '1', host: '1' } })
   await add('ping@1.0.0', { dependencies: { pong: '1' } })
   await add('pong@1.0.0', { dependencies: { ping: '1' } })
   await add('tool-aix@1.0.0', { os: ['aix'], cpu: ['ppc64'] })
-  await add('@scope/tool@1.0.0', { bin: { tool: 'cli.js' }, optionalDependencies: { 'tool-aix': '1' } }, { 'cli.js': '#!/usr/bin/env node' })
-  await add('scripted@1.0.0', { hasInstallScript: true, scripts: { postinstall: 'touch ran' }, optionalDependencies: { gone: '1' } })
+  await add(
+    '@scope/tool@1.0.0',
+    { bin: { tool: 'cli.js' }, optionalDependencies: { 'tool-aix': '1' } },
+    { 'cli.js': '#!/usr/bin/env node' },
+  )
+  await add('scripted@1.0.0', {
+    hasInstallScript: true,
+    scripts: { postinstall: 'touch ran' },
+    optionalDependencies: { gone: '1' },
+  })
   await add('broken@1.0.0', { dependencies: { leaf: '^9' } })
-  await add('bundler@1.0.0', { dependencies: { inner: '1' }, bundleDependencies: ['inner'] }, { 'node_modules/inner/package.json': '{"name":"inner","version":"1.0.0"}' })
+  await add(
+    'bundler@1.0.0',
+    { dependencies: { inner: '1' }, bundleDependencies: ['inner'] },
+    { 'node_modules/inner/package.json': '{"name":"inner","version":"1.0.0"}' },
+  )
   await add('keyed@1.0.0', {}, { 'test/server.key': 'one' })
   await add('keyed@2.0.0', {}, { 'test/server.key': 'two' })
   for (const name of ['@babel/traverse', 'express']) await registry.publishInstalled(name)
@@ -30,7 +45,8 @@ beforeAll(async () => {
 
 afterAll(() => registry.close())
 
-const project = (manifest, more) => npmProject(registry.url, { 'package.json': { name: 'app', ...manifest }, ...more })
+const project = (manifest, more) =>
+  npmProject(registry.url, { 'package.json': { name: 'app', ...manifest }, ...more })
 
 test.each([
   ['leaf', '^2.0.0', '2.0.0'],
@@ -42,7 +58,10 @@ test.each([
   ['leaf@npm:host@1', 'npm:host@^1.0.0', '1.0.0'],
 ])('npm install %s saves %s', async (args, saved, version) => {
   const { npm, json, installed } = await project()
-  expect(await npm(`install ${args}`)).toEqual({ code: 0, output: expect.stringContaining('added 1 package') })
+  expect(await npm(`install ${args}`)).toEqual({
+    code: 0,
+    output: expect.stringContaining('added 1 package'),
+  })
   expect((await json('package.json')).dependencies).toEqual({ leaf: saved })
   expect(await installed()).toEqual([`leaf@${version}`])
 })
@@ -51,7 +70,11 @@ test.each([
   ['a conflict nests', { new: '1', old: '1' }, ['leaf@2.0.0', 'new@1.0.0', 'old>leaf@1.2.0', 'old@1.0.0']],
   ['a version that fits is shared', { leaf: '1.0.0', old: '1' }, ['leaf@1.0.0', 'old@1.0.0']],
   ['a peer is installed, unless optional', { plugin: '1' }, ['host@1.0.0', 'plugin@1.0.0']],
-  ['a plugin stays beside its peer', { host: '2', preset: '1' }, ['host@2.0.0', 'preset>host@1.0.0', 'preset>plugin@1.0.0', 'preset@1.0.0']],
+  [
+    'a plugin stays beside its peer',
+    { host: '2', preset: '1' },
+    ['host@2.0.0', 'preset>host@1.0.0', 'preset>plugin@1.0.0', 'preset@1.0.0'],
+  ],
   ['a cycle ends', { ping: '1' }, ['ping@1.0.0', 'pong@1.0.0']],
   ['a bundled package comes from its parent', { bundler: '1' }, ['bundler>inner@1.0.0', 'bundler@1.0.0']],
 ])('%s', async (_, dependencies, expected) => {
@@ -71,7 +94,10 @@ test('programs are linked, native packages only locked, and scripts not run', as
   const { output } = await npm('i -D @scope/tool scripted')
   expect(output).toMatch(/Skipped an optional dependency[^]*install script, which was not run/)
   expect(await installed()).toEqual(['@scope/tool@1.0.0', 'scripted@1.0.0'])
-  expect((await json('package-lock.json')).packages['node_modules/tool-aix']).toMatchObject({ dev: true, optional: true })
+  expect((await json('package-lock.json')).packages['node_modules/tool-aix']).toMatchObject({
+    dev: true,
+    optional: true,
+  })
   expect((await texts())['node_modules/.bin/tool']).toBe('../@scope/tool/cli.js')
   expect((await user.files.read('node_modules/@scope/tool/cli.js')).entry.mode).toBe('executable')
 })
@@ -88,7 +114,11 @@ test('upgrading and uninstalling leave nothing behind, and a repeat changes noth
   expect([await fingerprint(), registry.requests.length]).toEqual([before, requests])
 
   await npm('uninstall old @scope/tool leaf')
-  expect(Object.keys(await texts()).sort()).toEqual(['node_modules/.package-lock.json', 'package-lock.json', 'package.json'])
+  expect(Object.keys(await texts()).sort()).toEqual([
+    'node_modules/.package-lock.json',
+    'package-lock.json',
+    'package.json',
+  ])
 })
 
 test('the agent can upgrade a package that holds a file named like a secret', async () => {
@@ -101,7 +131,10 @@ test('the agent can upgrade a package that holds a file named like a secret', as
 
 test('package.json keeps its BOM, line ends, indent and order, also from a folder below', async () => {
   const written = (deps) => `\uFEFF{\r\n\t"dependencies": {\r\n${deps}\r\n\t},\r\n\t"name": "café"\r\n}`
-  const { npm, texts } = await npmProject(registry.url, { 'web/package.json': written('\t\t"leaf": "1"'), 'web/src/a.js': '' })
+  const { npm, texts } = await npmProject(registry.url, {
+    'web/package.json': written('\t\t"leaf": "1"'),
+    'web/src/a.js': '',
+  })
   await npm('add host', { cwd: '/project/web/src' })
   expect((await texts())['web/package.json']).toBe(written('\t\t"host": "^2.0.0",\r\n\t\t"leaf": "1"'))
 })
@@ -131,7 +164,10 @@ async function lockWith(change) {
 }
 
 test('npm ci refuses a wrong checksum, and a lockfile that is out of step', async () => {
-  const tampered = await project({ dependencies: { leaf: '1' } }, { 'package-lock.json': await lockWith({ integrity: 'sha512-AAAA' }) })
+  const tampered = await project(
+    { dependencies: { leaf: '1' } },
+    { 'package-lock.json': await lockWith({ integrity: 'sha512-AAAA' }) },
+  )
   expect((await tampered.npm('ci')).output).toContain('leaf@1.2.0 failed its integrity check')
   expect(await tampered.installed()).toEqual([])
 

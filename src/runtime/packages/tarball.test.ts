@@ -22,9 +22,12 @@ test('a path that climbs out of the package refuses all of it', async () => {
   await expect(extract('a@1', tarball)).rejects.toThrow('a@1 could not be unpacked')
 })
 
-test.each([Buffer.from('<html>'), gzipSync('not a tar'.repeat(100))])('what is no tarball is refused', async (bytes) => {
-  await expect(extract('a@1', bytes)).rejects.toThrow('a@1 could not be unpacked')
-})
+test.each([Buffer.from('<html>'), gzipSync('not a tar'.repeat(100))])(
+  'what is no tarball is refused',
+  async (bytes) => {
+    await expect(extract('a@1', bytes)).rejects.toThrow('a@1 could not be unpacked')
+  },
+)
 
 test('a stream without end is refused at the limit', async () => {
   const endless = new ReadableStream({ pull: (it) => it.enqueue(new Uint8Array(1024)) })

@@ -2,7 +2,7 @@ import AppWindow from 'lucide-solid/icons/app-window'
 import ArrowLeft from 'lucide-solid/icons/arrow-left'
 import Play from 'lucide-solid/icons/play'
 import RotateCw from 'lucide-solid/icons/rotate-cw'
-import Square from 'lucide-solid/icons/square'
+import CircleStop from 'lucide-solid/icons/circle-stop'
 import { createSignal, Match, onCleanup, onMount, Show, Switch } from 'solid-js'
 import { isFailure } from '../../protocol/preview'
 import { Button, IconButton } from '../kit/Button'
@@ -96,7 +96,7 @@ function Embedded(props: { preview: PreviewControls }) {
         </Button>
         <IconButton
           size="small"
-          icon={Square}
+          icon={CircleStop}
           label="End the page"
           disabled={state().status === 'stopped' || state().status === 'empty'}
           onClick={() => props.preview.stop()}

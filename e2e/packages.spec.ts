@@ -1,0 +1,99 @@
+import { serveApp } from '../src/cli/serve'
+import { test as base, expect } from './support/latch'
+import { previewIn, templateFiles, writeFiles } from './support/preview'
+import { startRegistry, useRegistry } from './support/registry'
+import { listen } from './support/server'
+import { agentRuns, openTerminal } from './support/terminal'
+
+const test = base.extend({
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  registry: async ({}, use) => {
+    const registry = await startRegistry()
+    await use(registry)
+    await registry.close()
+  },
+})
+
+test('an install repeats from the cache once the registry is gone, and its program runs', async ({
+  page,
+  latch,
+  registry,
+}) => {
+  await registry.publish({ name: 'greeting', version: '1.0.0' })
+  await registry.publish(
+    { name: 'greet', version: '1.0.0', bin: { greet: 'cli.js' }, dependencies: { greeting: '1' } },
+    { 'cli.js': '#!/usr/bin/env node\nconsole.log(require("greeting").id, process.argv[2])' },
+  )
+  await latch.start({ 'package.json': '{ "scripts": { "hi": "greet you" } }' })
+  await useRegistry(page, registry.url)
+  const terminal = await openTerminal(page)
+  expect(await terminal.run('npm install greet')).toContain('added 2 packages')
+  await registry.close()
+
+  expect(await terminal.run('rm -r node_modules package-lock.json; npm install')).toContain(
+    'added 2 packages',
+  )
+  expect(await terminal.run('npm ci')).toContain('added 2 packages')
+  expect(await terminal.run('npm run hi')).toContain('greeting@1.0.0 you')
+  expect(Object.keys(await latch.exported()).sort()).toEqual(['package-lock.json', 'package.json'])
+})
+
+test('what the agent installs in Assess is gone with the turn', async ({ page, latch, model, registry }) => {
+  await registry.publish({ name: 'greeting', version: '1.0.0' })
+  await latch.start({ 'package.json': '{}' })
+  await useRegistry(page, registry.url)
+  await latch.chooseMode('Assess')
+  const [ran] = await agentRuns({ latch, model }, `npm i greeting && node -p 'require("greeting").id'`)
+  expect(ran).toContain('greeting@1.0.0')
+  expect(await latch.exportedText()).toEqual({ 'package.json': '{}' })
+})
+
+test('the preview uses an installed package, and an installed React in place of its own', async ({
+  page,
+  latch,
+  registry,
+}) => {
+  await registry.publish(
+    { name: 'badge', version: '1.0.0', type: 'module', exports: './index.js' },
+    {
+      'index.js': `import { createElement, useId } from 'react'; import './badge.css'
+        export default () => createElement('b', { id: useId() }, 'Badge')`,
+      'badge.css': 'b { color: rgb(7, 8, 9) }',
+    },
+  )
+  await registry.publishInstalled('react')
+  await latch.start({
+    ...templateFiles('react'),
+    'package.json': '{}',
+    'src/App.tsx': `import Badge from 'badge'\nimport React from 'react'\nexport const App = () => <h1><Badge /> {React.origin}</h1>`,
+  })
+  await useRegistry(page, registry.url)
+  const terminal = await openTerminal(page)
+  await terminal.run(
+    `npm i badge react && echo "module.exports.origin = 'installed'" >> node_modules/react/index.js`,
+  )
+  await terminal.start('vite')
+  const { site } = previewIn(page)
+  await expect(site.getByRole('heading')).toHaveText('Badge installed')
+  await expect(site.getByText('Badge', { exact: true })).toHaveCSS('color', 'rgb(7, 8, 9)')
+})
+
+for (const template of ['react', 'solid']) {
+  test(`npm run build makes a site of the ${template} template that works on any host`, async ({
+    page,
+    latch,
+  }, info) => {
+    await latch.start({ ...templateFiles(template), 'dist/stale.js': '' })
+    expect(await (await openTerminal(page)).run('npm run build')).toContain('dist/index.html')
+    const built = Object.entries(await latch.exported()).filter(([path]) => path.startsWith('dist/'))
+    expect(built.map(([path]) => path)).not.toContain('dist/stale.js')
+
+    writeFiles(info.outputPath(), Object.fromEntries(built))
+    const site = await listen(serveApp(info.outputPath('dist')))
+    await page.goto(site.url)
+    await page.getByRole('button').click()
+    await expect(page.getByRole('button')).toHaveText('Count is 1')
+    await expect(page.getByRole('main')).toHaveCSS('text-align', 'center')
+    await site.close()
+  })
+}
