@@ -58,6 +58,7 @@ test('storage, history, forms and location work as on a real site', async ({ pag
     'index.html': htmlOf(`<h1></h1><a href="#end">Jump</a>
       <button onclick="history.pushState({}, '', '/users/7'); draw()">Route</button>
       <button onclick="location.href = '/other.html?by=script'">Leave</button>
+      <button onclick="location.reload()">Again</button>
       <form action="other.html"><input name="q" aria-label="Query"></form>
       <script>
         localStorage.visits = Number(localStorage.getItem('visits')) + 1
@@ -83,6 +84,8 @@ test('storage, history, forms and location work as on a real site', async ({ pag
   await address.fill('/users/8')
   await address.press('Enter')
   await expect(heading).toHaveText('/users/8 2')
+  await site.getByRole('button', { name: 'Again' }).click()
+  await expect(heading).toHaveText('/users/8 3')
   await site.getByRole('button', { name: 'Leave' }).click()
   await expect(heading).toHaveText('?by=script')
 
@@ -93,10 +96,7 @@ test('storage, history, forms and location work as on a real site', async ({ pag
   await expect(heading).toHaveText('?q=a+b')
 })
 
-test('a Vite app gets CSS modules, assets, aliases and variables', async ({
-  page,
-  latch,
-}) => {
+test('a Vite app gets CSS modules, assets, aliases and variables', async ({ page, latch }) => {
   const { site } = await show(page, latch, {
     ...templateFiles('react'),
     'vite.config.ts': `import react from '@vitejs/plugin-react'

@@ -4,6 +4,7 @@ import { link, offer, withPort } from '../src/protocol/rpc'
 import { serveThread } from '../src/protocol/thread'
 import { openSite } from '../src/runtime/preview/site'
 import { viteBuild } from '../src/runtime/preview/vite-build'
+import { viteDev } from '../src/runtime/preview/vite-dev'
 
 serveThread({
   open(access) {
@@ -14,6 +15,8 @@ serveThread({
       void site.dispose()
     }).port
   },
-  build: (invocation, access, onOutput) =>
-    withPort<GrantApi, number>(access, ({ files }) => viteBuild(invocation, files, onOutput)),
+  vite(invocation, access, onOutput) {
+    const run = invocation.argv[1] === 'build' ? viteBuild : viteDev
+    return withPort<GrantApi, number>(access, ({ files }) => run(invocation, files, onOutput))
+  },
 } satisfies PreviewApi)

@@ -19,12 +19,11 @@ const part = (n) => `export function Part${n}(props: { items?: string[] }) {
   return <section><h2>Part ${n}</h2><button onClick={() => console.log(items)}>{items.join(', ')}</button></section>
 }`
 
-for (const [template, size] of [
-  ['react', 0],
-  ['solid', 0],
-  ['react', 200],
+for (const { label, template, size } of [
+  { label: 'React template', template: 'react', size: 0 },
+  { label: 'Solid template', template: 'solid', size: 0 },
+  { label: '200 React components', template: 'react', size: 200 },
 ]) {
-  const label = size > 0 ? `${template}, ${size} components` : `${template} template`
   test(`from save to refreshed preview: ${label}`, async ({ page, latch }, info) => {
     const parts = Array.from({ length: size }, (_, n) => n)
     const files = {

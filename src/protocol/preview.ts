@@ -1,4 +1,4 @@
-import type { Invocation, OnOutput } from './engine'
+import { PROJECT_ROOT, type Invocation, type OnOutput } from './engine'
 
 export interface ConsoleEntry {
   /** `build` is a page that could not be compiled; `uncaught` is an exception that nothing handled. */
@@ -44,6 +44,8 @@ export interface Resource {
 export interface Page {
   html: string
   resources: Resource[]
+  /** A script that defines the packages which the page imports, and runs none of them yet. */
+  dependencies: string
 }
 
 export type Compiled =
@@ -63,10 +65,13 @@ export interface SiteApi {
   usedSecrets(): boolean
 }
 
+/** The project's path for where a command runs. */
+export const folderOf = (cwd: string): string => cwd.slice(PROJECT_ROOT.length + 1)
+
 /** The preview's worker. It compiles a project's code, and never runs it. */
 export interface PreviewApi {
   /** A port that serves a `SiteApi`. Closing it closes `access`. */
   open(access: MessagePort): MessagePort
-  /** `vite build`. */
-  build(invocation: Invocation, access: MessagePort, onOutput: OnOutput): Promise<number>
+  /** `vite`, or `vite build`. */
+  vite(invocation: Invocation, access: MessagePort, onOutput: OnOutput): Promise<number>
 }

@@ -13,7 +13,7 @@ const feature: Feature = (project, platform) => {
       { id: PREVIEW_VIEW, title: 'Preview', order: 20, component: () => <PreviewPanel preview={preview} /> },
     ],
     commands: [{ title: 'Show the preview', run: () => project.desk.reveal(PREVIEW_VIEW) }],
-    services: { [PREVIEW_SERVICE]: { open: async (turn) => preview.serve(turn) } },
+    services: { [PREVIEW_SERVICE]: { open: preview.serve } },
   }
 }
 

@@ -44,7 +44,7 @@ const FLAGS: [spellings: string, meaning: Partial<Request>][] = [
 ]
 
 /** An option that is not known is refused: to ignore `--dry-run` or `--global` would do the wrong thing. */
-export function parseArguments(args: string[]): Request {
+export function parseArguments(args: string[], npmrc: string): Request {
   const words = args
     .join('\0')
     .replace(/(--omit|--include|--depth|--loglevel)\0/g, '$1=')
@@ -60,7 +60,11 @@ export function parseArguments(args: string[]): Request {
   if (command === 'uninstall' && names.length === 0) throw new Error('Name the packages to uninstall.')
 
   const request: Request = { command, names, peers: 'strict', network: 'online' }
-  for (const flag of words.filter((word) => word.startsWith('-'))) {
+  const configured = Array.from(
+    npmrc.matchAll(/^(legacy-peer-deps|save-exact) *= *true/gm),
+    ([, name]) => `--${name}`,
+  )
+  for (const flag of [...configured, ...words.filter((word) => word.startsWith('-'))]) {
     const known = FLAGS.find(([spellings]) => spellings.split(' ').includes(flag))
     if (!known) throw unsupported(`The option ${flag}`)
     Object.assign(request, known[1])

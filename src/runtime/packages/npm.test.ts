@@ -83,6 +83,13 @@ test.each([
   expect(await installed()).toEqual(expected)
 })
 
+test('.npmrc can turn off peers and pin versions, but cannot choose the registry', async () => {
+  const npmrc = 'legacy-peer-deps=true\r\nsave-exact = true\r\nregistry=https://elsewhere.invalid\r\n'
+  const { npm, json } = await project({}, { '.npmrc': npmrc })
+  expect((await npm('i host@2 plugin')).output).toContain('.npmrc names a registry')
+  expect((await json('package.json')).dependencies).toEqual({ host: '2.0.0', plugin: '1.0.0' })
+})
+
 test('an override replaces what a dependency asks for', async () => {
   const { npm, installed } = await project({ dependencies: { old: '1' }, overrides: { leaf: '2' } })
   await npm('install')

@@ -33,13 +33,16 @@ export async function runNpm(
   }
 
   try {
-    const request = parseArguments(argv.slice(1))
     if (!isWithin(cwd, PROJECT_ROOT)) throw new Error(`Run npm inside ${PROJECT_ROOT}.`)
     const folder = await openPackageFolder(files, cwd.slice(PROJECT_ROOT.length + 1))
+    const request = parseArguments(argv.slice(1), folder.npmrc)
     if (request.command === 'ls') {
       const { text, isSound } = listInstalled(folder, request)
       onOutput('stdout', text)
       return isSound ? 0 : 1
+    }
+    if (/^(@.+:)?registry *=/m.test(folder.npmrc)) {
+      reporter.warn('.npmrc names a registry, but only the one in Settings › Packages is used.')
     }
     const registry = new Registry({ ...source, network: request.network, warn: reporter.warn })
     const { writes, summary } = await planInstall(folder, request, registry, reporter)

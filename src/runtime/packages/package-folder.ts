@@ -1,5 +1,6 @@
 import type { Entry } from '../../fs/entry'
 import { dirname, joinPath } from '../../fs/path'
+import { decodeText } from '../../fs/text'
 import type { Tree } from '../../fs/tree'
 import { Mirror, type Access } from '../../protocol/files'
 import { readJson } from './json-file'
@@ -20,6 +21,8 @@ export interface PackageFolder {
   lockFile: StoredFile
   /** npm's own record of what `node_modules` holds. */
   recordFile: StoredFile
+  /** The text of its `.npmrc`. */
+  npmrc: string
 }
 
 /** The nearest folder at or above `cwd` with a package.json, or else `cwd`. */
@@ -32,15 +35,17 @@ export async function openPackageFolder(files: Access['files'], cwd: string): Pr
     path: joinPath(path, name),
     stored: await files.read(joinPath(path, name)),
   })
-  const [manifestFile, lockFile, recordFile] = await Promise.all([
+  const [manifestFile, lockFile, recordFile, npmrcFile] = await Promise.all([
     open('package.json'),
     open(tree.get(joinPath(path, 'npm-shrinkwrap.json')) ? 'npm-shrinkwrap.json' : 'package-lock.json'),
     open('node_modules/.package-lock.json'),
+    open('.npmrc'),
   ])
   const manifest = manifestFile.stored
     ? readJson(manifestFile.path, manifestFile.stored.bytes, manifestSchema)
     : {}
-  return { tree, path, manifest, manifestFile, lockFile, recordFile }
+  const npmrc = decodeText(npmrcFile.stored?.bytes ?? new Uint8Array())
+  return { tree, path, manifest, manifestFile, lockFile, recordFile, npmrc }
 }
 
 export const packagesIn = ({ path, stored }: StoredFile): LockedPackages =>

@@ -17,6 +17,8 @@ export interface RegistryOptions {
 
 export class NotFound extends Error {}
 
+class NoAnswer extends Error {}
+
 const packumentSchema = z.looseObject({
   'dist-tags': z.record(z.string(), z.string()).optional(),
   versions: z.record(z.string(), z.unknown()).optional(),
@@ -108,6 +110,8 @@ export class Registry {
       await this.remember(url, bytes)
       return packument
     } catch (error) {
+      // Some registries send their 404 without CORS headers, and a browser shows that as no answer.
+      if (!cached && this.hasAnswered && error instanceof NoAnswer) throw new NotFound(error.message)
       if (!cached || error instanceof NotFound) throw error
       if (!this.hasFallenBack) warn('The registry did not answer, so versions were chosen from the cache.')
       this.hasFallenBack = true
@@ -126,11 +130,9 @@ export class Registry {
       .finally(() => clearTimeout(timer))
     const { host } = new URL(this.base)
     if (!response) {
-      // Some registries send their 404 without CORS headers, and a browser shows that as no answer.
-      const hint = this.hasAnswered
-        ? 'Check its name.'
-        : 'Check its name, the network, and Settings › Packages.'
-      throw new Error(`${label} is not in the cache, and ${host} gave no readable answer for it. ${hint}`)
+      throw new NoAnswer(
+        `${label} is not in the cache, and ${host} gave no readable answer for it. Check its name, the network, and Settings › Packages.`,
+      )
     }
     this.hasAnswered = true
     if (response.status === 404) throw new NotFound(`${label} is not in the registry at ${host}.`)

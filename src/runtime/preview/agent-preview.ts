@@ -9,17 +9,19 @@ export function describeConsole(entries: readonly ConsoleEntry[]): string {
   const lines = entries.map(
     ({ level, text, count }) => `[${level}] ${text}${count > 1 ? ` (×${count})` : ''}`,
   )
-  return clipMiddle(lines.join('\n'), MAX_CONSOLE_LENGTH)
+  return clipMiddle(lines.join('\n'), MAX_CONSOLE_LENGTH) || 'The console is empty.'
 }
 
 /** A page of the agent's own, for one turn. It has its own storage, and is laid out but not seen. */
 export class AgentPreview {
   private readonly stage = document.createElement('div')
+  private readonly site: SessionOptions['site']
   private readonly session: PreviewSession
   private reported = new Set<ConsoleEntry>()
   private onStuck = () => {}
 
   constructor(options: Pick<SessionOptions, 'site' | 'hosts' | 'folder'>) {
+    this.site = options.site
     // Off screen, or with `display: none`, the browser would give it no animation frames.
     this.stage.style.cssText =
       'position:fixed;top:0;left:0;width:1024px;height:768px;opacity:0;pointer-events:none;z-index:-1'
@@ -33,12 +35,19 @@ export class AgentPreview {
     })
   }
 
-  get entries(): readonly ConsoleEntry[] {
+  async readConsole(): Promise<string> {
+    const text = describeConsole(await this.session.console())
+    const isStale = await this.site.isStale()
+    return isStale ? `Files have changed since this run. Call preview to run them.\n${text}` : text
+  }
+
+  private get entries(): readonly ConsoleEntry[] {
     return this.session.state.entries
   }
 
   /** Acts on the page as its files now are, and says what it then shows. */
   async drive(action: PageAction, address: string | undefined, signal: AbortSignal): Promise<string> {
+    signal.throwIfAborted()
     const stuck = new Promise<void>((resolve) => (this.onStuck = resolve))
     const text = await Promise.race([this.act(action, address), stuck, untilAborted(signal)])
     if (text !== undefined) return text

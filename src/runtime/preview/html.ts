@@ -15,8 +15,8 @@ export interface Wanted {
 
 export interface Bundled {
   outputs: Outputs
-  /** The URLs of what must load before `main`. */
-  before: { scripts: string[]; styles: string[] }
+  /** The URL of a style sheet that goes before the page's own. */
+  baseStyle?: string
 }
 
 const URL_ATTRIBUTES: Record<string, string[]> = {
@@ -118,15 +118,14 @@ export async function compileHtml(
   }
   if (Object.keys(wanted.entries).length === 0) return html.toString()
 
-  const { outputs, before } = await bundle(wanted)
+  const { outputs, baseStyle } = await bundle(wanted)
   for (const { element, name, file } of sheets) {
     point(element, 'href', assets.made(file, 'css', outputs.get(`${name}.css`) ?? ''))
   }
   if (firstModule === undefined) return html.toString()
   const style = outputs.get('main.css')
-  const styles = [...before.styles, ...(style ? [assets.made(path, 'css', style)] : [])]
+  const styles = [baseStyle, style && assets.made(path, 'css', style)].filter(Boolean)
   html.appendLeft(headEnd ?? firstModule, styles.map((it) => `<link rel="stylesheet" href="${it}">`).join(''))
-  html.appendLeft(firstModule, before.scripts.map((it) => `<script src="${it}"></script>`).join(''))
   html.appendLeft(
     firstModule,
     `<script type="module" src="${assets.made(path, 'js', outputs.get('main.js')!)}"></script>`,

@@ -48,13 +48,16 @@ export function projectPlugin(job: () => Job): Plugin {
   return {
     name: 'project',
     setup(build) {
-      build.onResolve({ filter: /^/ }, (args) => Promise.try(resolve, job(), args).catch(reported))
+      build.onResolve({ filter: /^/ }, (args) => resolve(job(), args).catch(reported))
       build.onLoad({ filter: /^/ }, ({ path, suffix }) => load(job(), path.slice(1), suffix).catch(reported))
     },
   }
 }
 
-function resolve({ setup, assets, virtual, imports = {} }: Job, args: OnResolveArgs): OnResolveResult {
+async function resolve(
+  { setup, assets, virtual, imports = {} }: Job,
+  args: OnResolveArgs,
+): Promise<OnResolveResult> {
   const importer = args.importer.slice(1)
   const written = Object.hasOwn(imports, args.path) ? imports[args.path]! : args.path
   const isGenerated =

@@ -21,6 +21,8 @@ export interface SessionOptions {
 const STUCK_AFTER_MS = 6000
 const MAX_JUMPS = { count: 10, withinMs: 3000 }
 
+const sleep = (ms: number) => new Promise((done) => setTimeout(done, ms))
+
 const entriesSchema = z.array(
   z.object({ level: z.enum(['log', 'warn', 'error', 'uncaught']), text: z.string(), count: z.int() }),
 )
@@ -44,6 +46,8 @@ export class PreviewSession {
   private loads = 0
   private loading: Promise<void> = Promise.resolve()
   private logging: Promise<void> = Promise.resolve()
+  private lastRefresh: Promise<void> = Promise.resolve()
+  private nextRefresh: Promise<void> | undefined
   private jumps: number[] = []
 
   constructor(options: SessionOptions) {
@@ -89,9 +93,28 @@ export class PreviewSession {
     }))
   }
 
-  /** Loads the page again if its files have changed. A stopped preview stays stopped. */
-  async refresh(): Promise<void> {
-    if (await this.options.site.isStale()) await this.restart()
+  /** Loads the page again if its files have changed. Saves that come during a load share the next one. */
+  refresh(): Promise<void> {
+    this.nextRefresh ??= this.lastRefresh.then(async () => {
+      this.nextRefresh = undefined
+      if (await this.options.site.isStale()) await Promise.race([this.restart(), sleep(STUCK_AFTER_MS)])
+    })
+    this.lastRefresh = this.nextRefresh.catch(() => {})
+    return this.nextRefresh
+  }
+
+  /** The console, once the page has caught up with the last save, or has had its time to. */
+  async console(): Promise<readonly ConsoleEntry[]> {
+    const caughtUp = this.lastRefresh.then(async () => {
+      await (await this.page())?.settle().catch(() => {})
+      await this.logging
+    })
+    await Promise.race([caughtUp, sleep(STUCK_AFTER_MS)])
+    return this.state.entries
+  }
+
+  usedSecrets(): Promise<boolean> {
+    return this.options.site.usedSecrets()
   }
 
   stop(): void {
@@ -173,8 +196,8 @@ export class PreviewSession {
     frame.element.contentDocument!.addEventListener(
       'securitypolicyviolation',
       ifCurrent(({ blockedURI }: SecurityPolicyViolationEvent) => {
-        if (URL.parse(blockedURI)?.origin === location.origin) return this.jump(blockedURI)
         this.stop()
+        if (URL.parse(blockedURI)?.origin === location.origin) return this.jump(blockedURI)
         this.log([
           {
             level: 'uncaught',

@@ -1,5 +1,6 @@
 import satisfies from 'semver/functions/satisfies'
 import { basename, dirname, joinPath } from '../../fs/path'
+import { decodeText } from '../../fs/text'
 import { relativeTo } from '../compile/module-files'
 import { Resolver } from '../compile/resolver'
 import { SHIPPED } from './shipped'
@@ -102,13 +103,14 @@ async function variablesIn(files: SiteFiles, root: string, mode: BuildMode): Pro
   const paths = ['.env', '.env.local', `.env.${mode}`, `.env.${mode}.local`].map((name) =>
     joinPath(root, name),
   )
-  const texts = await Promise.all(paths.filter((path) => files.has(path)).map((path) => files.text(path)))
-  return Object.fromEntries(
-    Array.from(texts.join('\n').matchAll(VARIABLE), ([, name, double, single, bare]) => [
-      name,
-      double?.replaceAll('\\n', '\n') ?? single ?? bare!.trim(),
-    ]),
-  )
+  const variables: Record<string, string> = {}
+  for (const path of paths.filter((it) => files.has(it))) {
+    for (const [, name, double, single, bare] of decodeText(await files.peek(path)).matchAll(VARIABLE)) {
+      variables[name!] = double?.replaceAll('\\n', '\n') ?? single ?? bare!.trim()
+      files.markUsed(path)
+    }
+  }
+  return variables
 }
 
 function versionWarnings(files: SiteFiles, listed: Record<string, string>): string[] {

@@ -38,12 +38,13 @@ export class SiteFiles {
     this.watched.clear()
   }
 
-  /** A new or deleted file, or a JSON file, can change what an import means without having been read. */
+  /** A new or deleted file, JSON or a package can change a page without having been read for it. */
   async hasChanged(): Promise<boolean> {
     return this.synced
       .diff(await this.mirror.sync(this.files))
       .some(
-        ({ path, before, after }) => !before || !after || path.endsWith('.json') || this.watched.has(path),
+        ({ path, before, after }) =>
+          !before || !after || path.endsWith('.json') || isInNodeModules(path) || this.watched.has(path),
       )
   }
 
@@ -56,10 +57,20 @@ export class SiteFiles {
   }
 
   read(path: string): Promise<Uint8Array> {
+    this.markUsed(path)
+    return this.peek(path)
+  }
+
+  /** Notes that something from a file goes into the page. */
+  markUsed(path: string): void {
+    this.usedSecrets ||= isSecretPath(this.modules.real(path))
+  }
+
+  /** Reads a file without counting it as used. */
+  peek(path: string): Promise<Uint8Array> {
     const real = this.modules.real(path)
     const hash = this.hash(path)
     this.watched.add(real)
-    this.usedSecrets ||= isSecretPath(real)
     if (isInNodeModules(real)) return this.load(hash)
     if (this.contents.get(real)?.hash !== hash) this.contents.set(real, { hash, bytes: this.load(hash) })
     return this.contents.get(real)!.bytes

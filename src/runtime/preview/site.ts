@@ -48,7 +48,15 @@ export function openSite(access: Access['files']): SiteApi & { dispose(): Promis
         return id
       },
     }
-    const bundle = (wanted: Wanted) => bundleApart(site, assets, wanted)
+    let dependencies = ''
+    async function bundle(wanted: Wanted): Promise<Bundled> {
+      const { outputs, imported } = await bundleSource(site, assets, wanted)
+      if (imported.length === 0) return { outputs }
+      const packages = await bundleDependencies(site, assets, imported)
+      for (const file of packages.assetPaths) assets.file(file)
+      dependencies = packages.script
+      return { outputs, baseStyle: packages.style && assets.made('node_modules', 'css', packages.style) }
+    }
     const html = await compileHtml(site, assets, path, bundle, (code) => withLoopGuards(code, 'script'))
     const held = await Promise.all(
       Array.from(assetPaths, async (name) => ({
@@ -58,11 +66,15 @@ export function openSite(access: Access['files']): SiteApi & { dispose(): Promis
         content: await blobOf(name),
       })),
     )
-    return { kind: 'page', page: { html, resources: [...held, ...made] }, warnings: site.warnings }
+    return {
+      kind: 'page',
+      page: { html, resources: [...held, ...made], dependencies },
+      warnings: site.warnings,
+    }
   }
 
-  /** The source on every save; the packages that it imports only when those change. */
-  async function bundleApart(site: Setup, assets: Assets, { entries, ...wanted }: Wanted): Promise<Bundled> {
+  /** Leaves out the modules of packages, and says which they are. */
+  async function bundleSource(site: Setup, assets: Assets, { entries, ...wanted }: Wanted) {
     const imported: string[] = []
     const standIn = (path: string) => (imported.push(path), dependencyStandIn(path))
     const outputs = await bundler.bundle({ setup: site, assets, ...wanted, standIn }, entries, {
@@ -72,12 +84,7 @@ export function openSite(access: Access['files']): SiteApi & { dispose(): Promis
     })
     sourceMap = outputs.get('main.js.map')
     outputs.set('main.js', withLoopGuards(outputs.get('main.js') ?? '', 'module'))
-    if (imported.length === 0) return { outputs, before: { scripts: [], styles: [] } }
-
-    const { script, style, assetPaths } = await bundleDependencies(site, assets, imported)
-    for (const path of assetPaths) assets.file(path)
-    const scripts = [assets.made('node_modules', 'js', script)]
-    return { outputs, before: { scripts, styles: style ? [assets.made('node_modules', 'css', style)] : [] } }
+    return { outputs, imported }
   }
 
   const blobOf = async (path: string) =>

@@ -3,8 +3,9 @@ import type { Write } from '../../fs/change'
 import { formatBytes } from '../../fs/limits'
 import { basename, extension, isWithin, joinPath } from '../../fs/path'
 import { encodeText } from '../../fs/text'
-import { PROJECT_ROOT, type Invocation, type OnOutput } from '../../protocol/engine'
+import type { Invocation, OnOutput } from '../../protocol/engine'
 import type { Access } from '../../protocol/files'
+import { folderOf } from '../../protocol/preview'
 import type { Assets } from './assets'
 import { Bundler, problemsIn } from './bundler'
 import { compileHtml, type Wanted } from './html'
@@ -21,10 +22,10 @@ export async function viteBuild(
   try {
     const options = argv.slice(2).join(' ')
     const [known, base] = /^(?:--base[= ](\S+))?$/.exec(options) ?? []
-    if (known === undefined) throw needsWebContainer(`vite build was given ${options}`)
+    if (known === undefined) throw needsWebContainer(`This is vite build ${options}`)
     const files = new SiteFiles(access)
     await files.sync()
-    const setup = await setUp(files, cwd.slice(PROJECT_ROOT.length + 1), 'production', base)
+    const setup = await setUp(files, folderOf(cwd), 'production', base)
     const { outDir, root, publicDir, warnings } = setup
     if (outDir === root || !isWithin(outDir, root) || isWithin(publicDir, outDir)) {
       throw new Error('build.outDir is emptied first, so it must be a folder of its own inside the site.')
@@ -78,7 +79,6 @@ async function buildSite(setup: Setup): Promise<Map<string, Uint8Array>> {
   const bundler = new Bundler()
   const bundle = async ({ entries, ...wanted }: Wanted) => ({
     outputs: await bundler.bundle({ setup, assets, ...wanted }, entries, { format: 'esm' }),
-    before: { scripts: [], styles: [] },
   })
   const html = await compileHtml(setup, assets, page, bundle, (code) => code).finally(() => bundler.dispose())
   for (const [path, name] of copies) built.set(name, await files.read(path))

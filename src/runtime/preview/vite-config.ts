@@ -25,7 +25,9 @@ const FRAMEWORK_PLUGINS = new Map<unknown, ViteConfig['framework']>([
 const IGNORED_OPTIONS = ['define', 'css', 'envPrefix', 'envDir', 'esbuild', 'oxc']
 
 export const needsWebContainer = (what: string): Error =>
-  new Error(`${what}, which the embedded engine cannot run. Run npm run dev in WebContainer instead.`)
+  new Error(
+    `${what}, which the embedded engine cannot run. Run it from the terminal with WebContainer as the engine.`,
+  )
 
 export async function readViteConfig(path: string, source: string): Promise<ViteConfig> {
   const esbuild = await loadEsbuild()

@@ -21,6 +21,9 @@ let running: { flush(): void; back(): void; isBusy(): boolean }
 const { api: host } = link<HostApi>(sandboxPort, {
   async load(page, address, stored, unattended) {
     const { html, names } = withUrls(page)
+    // Inline, unlike at a new blob URL, the browser knows it from the last page and need not compile it again.
+    const text = `${page.dependencies}\n//# sourceURL=node_modules`
+    document.head.append(Object.assign(document.createElement('script'), { text }))
     // This drops every listener, so ours are added after it.
     document.open()
     const { log, flush } = captureConsole(host, names)

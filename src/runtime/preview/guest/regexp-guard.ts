@@ -9,13 +9,18 @@ const SHORT_INPUT = 20
  */
 export function guardRegExps(): void {
   const { exec } = RegExp.prototype
-  const patterns = new Map<string, Pattern | undefined>()
+  const byText = new Map<string, Pattern | undefined>()
+  // `split` calls once for each character, with one object.
+  const byObject = new WeakMap<RegExp, Pattern | undefined>()
   let isChecking = false
 
   function isRunaway(regExp: RegExp, input: string): boolean {
-    const key = String(regExp)
-    if (!patterns.has(key)) patterns.set(key, riskyPattern(regExp))
-    const pattern = patterns.get(key)
+    if (!byObject.has(regExp)) {
+      const text = String(regExp)
+      if (!byText.has(text)) byText.set(text, riskyPattern(regExp))
+      byObject.set(regExp, byText.get(text))
+    }
+    const pattern = byObject.get(regExp)
     return (
       pattern !== undefined &&
       backtracksTooMuch(pattern, input, regExp.global || regExp.sticky ? regExp.lastIndex : 0)
