@@ -50,15 +50,17 @@ function staleBuckets(before: Tree, after: Tree): Set<number> {
 
 function foldersIn(buckets: Set<number>, tree: Tree): Map<number, Folder[]> {
   const withPackages = [...buckets].some((bucket) => bucket >= BUCKETS)
-  const found: Folder[] = []
+  const found = new Map<number, Folder[]>()
   const visit = (path: string) => {
     if (!withPackages && isInNodeModules(path)) return
     const children = tree.children(path)
-    if (buckets.has(bucketOf(path))) found.push([path, children])
+    const bucket = bucketOf(path)
+    if (buckets.has(bucket) && !found.has(bucket)) found.set(bucket, [])
+    found.get(bucket)?.push([path, children])
     for (const [name, { mode }] of children) if (mode === 'folder') visit(joinPath(path, name))
   }
   if (buckets.size > 0) visit('')
-  return Map.groupBy(found, ([path]) => bucketOf(path))
+  return found
 }
 
 async function pack(folders: Folder[], files: Files): Promise<Bucket> {

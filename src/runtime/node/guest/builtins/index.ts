@@ -60,7 +60,7 @@ const MODULES: Record<string, unknown> = {
   os: { ...os, arch: () => process.arch, homedir: () => process.env.HOME ?? '/', hostname: () => 'latch' },
   path,
   'path/posix': path,
-  perf_hooks: { performance, PerformanceObserver },
+  perf_hooks: { performance, PerformanceObserver, PerformanceEntry },
   process,
   punycode,
   querystring,

@@ -6,8 +6,10 @@ import { setSafeTimers } from '@vitest/utils/timers'
 import { process } from '../builtins/process'
 import { timerPromises } from '../builtins/timers'
 import { unsupported } from '../errors'
+import { hold } from '../event-loop'
 import { Loader } from '../modules/loader'
 import { readText, type Sources } from '../modules/sources'
+import { enterEnvironment } from './environment'
 import { checkAssertionCount, createExpect, FRESH_STATE } from './expect'
 import { createModuleMocks } from './module-mocks'
 import type { Options } from './options'
@@ -43,7 +45,6 @@ export async function runTestFile(outcome: FileOutcome, shared: Options, sources
   const options = { ...shared }
   const environment =
     /@(?:vitest|jest)-environment\s+([\w-]+)/.exec(readText(file))?.[1] ?? options.environment
-  if (environment !== 'node') throw unsupported(`run tests in the ${environment} environment`)
   Object.assign(process.env, {
     NODE_ENV: 'test',
     ...process.env,
@@ -89,6 +90,8 @@ export async function runTestFile(outcome: FileOutcome, shared: Options, sources
     config,
     importFile: (it) => loader.import(it, '/'),
     onCollectStart: (task) => void (outcome.task = task),
+    // The runner's timeouts do not keep a process alive, and a test that hangs must reach its own.
+    onBeforeRunFiles: () => hold(outcome),
     onCleanupWorkerContext: (cleanUp) => void cleanUps.push(cleanUp),
     onBeforeTryTask(task) {
       if (config.restoreMocks) vi.restoreAllMocks()
@@ -110,6 +113,7 @@ export async function runTestFile(outcome: FileOutcome, shared: Options, sources
   }
 
   try {
+    await enterEnvironment(environment, loader, options.root)
     const updateSnapshot = options.update ? 'all' : process.env.CI ? 'none' : 'new'
     await snapshots.setup(file, {
       updateSnapshot,

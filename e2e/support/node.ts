@@ -1,0 +1,46 @@
+import { spawnSync } from 'node:child_process'
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join, resolve } from 'node:path'
+import { test as base } from './latch'
+import { agentRuns } from './terminal'
+
+export async function openSettingsSection(page, title) {
+  await page.getByRole('button', { name: 'Settings', exact: true }).click()
+  await page.getByRole('navigation', { name: 'Sections' }).getByRole('button', { name: title }).click()
+}
+
+export const test = base.extend({
+  /** The embedded engine, as the agent uses it. */
+  engine: ({ page, latch, model }, use) =>
+    use({
+      async start(files) {
+        await latch.start(files)
+        await openSettingsSection(page, 'Node engine')
+        await page.getByLabel('Run code in').selectOption('embedded')
+        await latch.button('Close').click()
+        await latch.chooseMode('Agent')
+      },
+      run: (...commands) => agentRuns({ latch, model }, ...commands),
+    }),
+
+  /** Writes files to a real folder that can see our node_modules, and returns a way to run Node there. */
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  native: async ({}, use) => {
+    const root = mkdtempSync(join(tmpdir(), 'latch-node-'))
+    symlinkSync(resolve('node_modules'), join(root, 'node_modules'), 'junction')
+    await use((files) => {
+      const cwd = mkdtempSync(join(root, 'project-'))
+      for (const [path, content] of Object.entries(files)) {
+        mkdirSync(dirname(join(cwd, path)), { recursive: true })
+        writeFileSync(join(cwd, path), content)
+      }
+      return (...args) => spawnSync(process.execPath, args, { cwd, env: {}, encoding: 'utf8' })
+    })
+    rmSync(root, { recursive: true })
+  },
+})
+
+export const VITEST = resolve('node_modules/vitest/vitest.mjs')
+
+export { call, expect } from './latch'
