@@ -3,5 +3,10 @@ import { defineConfig } from 'vitest/config'
 export default defineConfig({
   // Node would get Solid's server build, which is not reactive.
   resolve: { alias: [{ find: /^solid-js$/, replacement: 'solid-js/dist/solid.js' }] },
-  test: { include: ['src/**/*.test.ts'], exclude: ['src/templates/*/**'], testTimeout: 60_000 },
+  test: {
+    include: ['src/**/*.test.ts'],
+    exclude: ['src/templates/*/**'],
+    setupFiles: 'src/storage/locks.fixture.ts',
+    testTimeout: 60_000,
+  },
 })

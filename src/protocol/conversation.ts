@@ -3,7 +3,7 @@ import type { Attachment, ChatInfo, EntryBody, LogEntry, UserMessage } from '../
 import type { ModelRequest } from '../chat/message'
 import type { ModeName } from '../modes/table'
 import type { Approval, ApprovalRequest, UserQuestion } from './agent'
-import type { UndoResult } from './workspace'
+import type { ReplayResult } from './workspace'
 
 export interface Chats {
   /** Newest first. A chat is listed from its first entry on. */
@@ -36,7 +36,7 @@ export interface Conversation {
   send(message: OutgoingMessage): Promise<void>
   stop(): void
   append(body: EntryBody): Promise<void>
-  undo(turn: string, options?: { overwrite: boolean }): Promise<UndoResult>
+  undo(turn: string, options?: { overwrite: boolean }): Promise<ReplayResult>
   compact(): Promise<void>
   describeRequest(mode: ModeName, entryId?: string): Promise<ModelRequest>
 }

@@ -7,6 +7,7 @@ import {
   type Outcome,
   type UserMessage,
 } from '../chat/entry'
+import { stepsToUndo } from '../chat/history'
 import { liveEntries, openTurn, unansweredCalls } from '../chat/log'
 import { INTERRUPTED } from '../chat/request'
 import { messageOf } from '../fs/text'
@@ -188,13 +189,13 @@ export function createConversation(
 
     async undo(turn, options = { overwrite: false }) {
       await environment.flush()
-      const result = await workspace.undo(project, turn, options)
-      if ('undone' in result)
+      const result = await workspace.replay(project, initial.copy, stepsToUndo(log(), turn), options)
+      if ('changes' in result)
         await append({
           type: 'undo',
           turn,
-          paths: result.undone.map(({ path }) => path),
-          changes: result.undone,
+          paths: result.changes.map(({ path }) => path),
+          changes: result.changes,
         })
       return result
     },
