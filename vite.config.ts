@@ -42,7 +42,11 @@ export default defineConfig(({ isSsrBuild }) =>
         plugins: [solid(), guestPrograms(), devHeaders(), pwa],
         worker: { format: 'es', plugins: () => [guestPrograms()] },
         resolve: {
-          alias: { 'node:zlib': fileURLToPath(new URL('src/runtime/shell/zlib.ts', import.meta.url)) },
+          alias: {
+            'node:zlib': fileURLToPath(new URL('src/runtime/shell/zlib.ts', import.meta.url)),
+            // For secretlint's rules, one of which silently finds nothing without it.
+            'node:path': 'path-browserify',
+          },
         },
         define: { __REGISTRY_URL__: JSON.stringify(registry.origin + registry.pathname) },
         build: {
