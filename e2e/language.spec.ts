@@ -46,9 +46,9 @@ test('the editor completes, underlines, explains and goes to a definition', asyn
   const editor = page.getByRole('textbox', { name: 'Editor' })
   await editor.click()
   await page.keyboard.press('ControlOrMeta+End')
-  await page.keyboard.type('total.toPre')
-  await expect(page.locator('.cm-lintRange-error')).toHaveText('toPre')
-  await page.keyboard.press('Control+Space')
+  await page.keyboard.type('total.toPr')
+  await expect(page.locator('.cm-lintRange-error')).toHaveText('toPr')
+  await page.keyboard.type('e')
   await page.getByRole('option', { name: 'toPrecision' }).click()
   await expect(page.locator('.cm-lintRange-error')).toBeHidden()
 

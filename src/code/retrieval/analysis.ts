@@ -9,6 +9,8 @@ export interface Analysis {
   publicNames: string[]
   /** Sorted. Each number packs a term (30 bits), a chunk (15) and how often that holds the term (8). */
   postings: Float64Array
+  /** One bit for each term, shared with others. It answers most searches for a term that the file lacks. */
+  sieve: Uint8Array
 }
 
 const COUNTS = 2 ** 8
@@ -18,6 +20,10 @@ const TERM_UNIT = CHUNKS * COUNTS
 const NAME_WEIGHT = 2
 /** Beyond this average, a file is minified or data, and would match everything. */
 const LONGEST_LINES = 400
+const SIEVE_BYTES = 512
+
+const sieveByte = (term: Term): number => (term >>> 3) % SIEVE_BYTES
+const sieveBit = (term: Term): number => 1 << (term & 7)
 
 export function analyse(text: string, isMarkdown: boolean): Analysis {
   const all = text.trimEnd().split('\n', CHUNKS * 4)
@@ -25,6 +31,7 @@ export function analyse(text: string, isMarkdown: boolean): Analysis {
   const lines = isReadable ? all : []
   const declarations = declarationsIn(lines, isMarkdown)
   const postings: number[] = []
+  const sieve = new Uint8Array(SIEVE_BYTES)
 
   const chunks = cutIntoChunks(lines, declarations).map((chunk, index) => {
     const counts = new Map<Term, number>()
@@ -37,9 +44,10 @@ export function analyse(text: string, isMarkdown: boolean): Analysis {
     }
     for (const term of termsIn(chunk.symbols.join(' ')))
       counts.set(term, (counts.get(term) ?? 0) + NAME_WEIGHT)
-    counts.forEach((count, term) =>
-      postings.push(term * TERM_UNIT + index * COUNTS + Math.min(count, COUNTS - 1)),
-    )
+    counts.forEach((count, term) => {
+      postings.push(term * TERM_UNIT + index * COUNTS + Math.min(count, COUNTS - 1))
+      sieve[sieveByte(term)]! |= sieveBit(term)
+    })
     return { ...chunk, length }
   })
 
@@ -48,18 +56,16 @@ export function analyse(text: string, isMarkdown: boolean): Analysis {
     length: chunks.reduce((sum, { length }) => sum + length, 0),
     publicNames: [...new Set(declarations.filter(({ isPublic }) => isPublic).map(({ name }) => name))],
     postings: new Float64Array(postings).sort(),
+    sieve,
   }
 }
 
 export const textOf = ({ fromLine, toLine }: Chunk, lines: readonly string[]): string =>
   lines.slice(fromLine - 1, toLine).join('\n')
 
-/** Calls back for each chunk that holds the term. */
-export function forEachUse(
-  { postings }: Analysis,
-  term: Term,
-  visit: (chunk: number, count: number) => void,
-): void {
+/** Where in its postings a file's uses of a term start, or -1. */
+export function findTerm({ postings, sieve }: Analysis, term: Term): number {
+  if ((sieve[sieveByte(term)]! & sieveBit(term)) === 0) return -1
   const first = term * TERM_UNIT
   let low = 0
   for (let high = postings.length; low < high;) {
@@ -67,8 +73,20 @@ export function forEachUse(
     if (postings[middle]! < first) low = middle + 1
     else high = middle
   }
-  for (; low < postings.length && postings[low]! < first + TERM_UNIT; low++) {
-    const use = postings[low]! - first
+  return low < postings.length && postings[low]! < first + TERM_UNIT ? low : -1
+}
+
+/** Calls back for each chunk that holds the term. */
+export function forEachUse(
+  analysis: Analysis,
+  term: Term,
+  visit: (chunk: number, count: number) => void,
+): void {
+  const { postings } = analysis
+  const first = term * TERM_UNIT
+  for (let at = findTerm(analysis, term); at >= 0 && at < postings.length; at++) {
+    const use = postings[at]! - first
+    if (use >= TERM_UNIT) return
     visit(use >>> 8, use & (COUNTS - 1))
   }
 }

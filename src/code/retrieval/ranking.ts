@@ -1,4 +1,4 @@
-import { forEachUse } from './analysis'
+import { findTerm, forEachUse } from './analysis'
 import type { IndexedFile, Role } from './corpus'
 import type { Concept } from './query'
 import type { Term } from './terms'
@@ -45,10 +45,14 @@ export function rank(files: readonly IndexedFile[], concepts: readonly Concept[]
   const chunkScores = new Tally(chunkCount)
   const covered = new Tally(chunkCount)
   const weights = new Map<Term, number>()
+  const holding = holdersOf(
+    concepts.flatMap(({ terms }) => [...terms.keys()]),
+    files,
+  )
   let askedWeight = 0
 
   for (const { terms, isAsked } of concepts) {
-    const uses = Array.from(terms, ([term, share]) => ({ term, share, holders: holdersOf(term, files) }))
+    const uses = Array.from(terms, ([term, share]) => ({ term, share, holders: holding.get(term)! }))
     const own = rarity(uses.find(({ share }) => share === 1)!.holders.length, files.length)
     if (isAsked) askedWeight += own
     for (const { term, share, holders } of uses) {
@@ -85,15 +89,19 @@ export function rank(files: readonly IndexedFile[], concepts: readonly Concept[]
   return { hits: hits.sort((a, b) => b.score - a.score), weights }
 }
 
-/** The positions of the files that have a term in their text or path. */
-export function holdersOf(term: Term, files: readonly IndexedFile[]): number[] {
-  const holders: number[] = []
-  let holds = false
-  const found = () => void (holds = true)
+/** For each term, the positions of the files that have it in their text or path. */
+export function holdersOf(terms: readonly Term[], files: readonly IndexedFile[]): Map<Term, number[]> {
+  const distinct = [...new Set(terms)]
+  const holders = new Map(distinct.map((term): [Term, number[]] => [term, []]))
+  // File by file, so that each one's postings are fetched from memory once.
   files.forEach(({ analysis, nameTerms, folderTerms }, at) => {
-    holds = false
-    forEachUse(analysis, term, found)
-    if (holds || nameTerms.includes(term) || folderTerms.includes(term)) holders.push(at)
+    const add = (term: Term) => {
+      const list = holders.get(term)
+      if (list && list.at(-1) !== at) list.push(at)
+    }
+    for (const term of distinct) if (findTerm(analysis, term) >= 0) add(term)
+    nameTerms.forEach(add)
+    folderTerms.forEach(add)
   })
   return holders
 }

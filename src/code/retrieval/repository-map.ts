@@ -41,27 +41,32 @@ function folderSummary(files: readonly IndexedFile[]): string {
 }
 
 function byImportance(files: readonly IndexedFile[]): { path: string; names: string[] }[] {
-  const sources = files.filter(({ role }) => role === 'source')
-  let lookups = 0
-  const usersOf = (name: string) => {
-    const words = wordsOf(name)
-    if ((lookups += sources.length) > LOOKUPS) return 0
-    // One word, such as `get`, is mostly used in other senses.
-    return holdersOf(termOf(words.join('')), sources).length ** (words.length > 1 ? 1 : 0.4)
-  }
   const depthOf = (path: string) => path.split('/').length
-  return files
-    .toSorted((a, b) => depthOf(a.path) - depthOf(b.path))
-    .map(({ path, role, analysis }) => {
-      const names = (role === 'source' ? analysis.publicNames.slice(0, 2 * NAMES_PER_FILE) : [])
-        .map((name) => ({ name, users: usersOf(name) }))
-        .sort((a, b) => b.users - a.users)
+  const namesOf = ({ role, analysis }: IndexedFile) =>
+    role === 'source' ? analysis.publicNames.slice(0, 2 * NAMES_PER_FILE) : []
+  const shallowFirst = files.toSorted((a, b) => depthOf(a.path) - depthOf(b.path))
+  const sources = files.filter(({ role }) => role === 'source')
+  const weighed = shallowFirst
+    .flatMap(namesOf)
+    .slice(0, LOOKUPS / sources.length)
+    .map((name) => {
+      const words = wordsOf(name)
+      // One word, such as `get`, is mostly used in other senses.
+      return { name, term: termOf(words.join('')), trust: words.length > 1 ? 1 : 0.4 }
+    })
+  const holders = holdersOf(
+    weighed.map(({ term }) => term),
+    sources,
+  )
+  const users = new Map(weighed.map(({ name, term, trust }) => [name, holders.get(term)!.length ** trust]))
+  const usersOf = (name = '') => users.get(name) ?? 0
+
+  return shallowFirst
+    .map((file) => {
+      const names = namesOf(file)
+        .sort((a, b) => usersOf(b) - usersOf(a))
         .slice(0, NAMES_PER_FILE)
-      return {
-        path,
-        names: names.map(({ name }) => name),
-        weight: names[0]?.users ?? (role === 'source' ? 0 : -1),
-      }
+      return { path: file.path, names, weight: file.role === 'source' ? usersOf(names[0]) : -1 }
     })
     .sort((a, b) => b.weight - a.weight)
 }

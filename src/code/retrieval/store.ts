@@ -8,7 +8,7 @@ export interface Shelf<Value> {
 }
 
 /** Raise it when terms, chunks or their encoding change: what was stored is then dropped. */
-const VERSION = 1
+const VERSION = 2
 const SHELVES = ['analyses', 'vectors'] as const
 
 const nameOf = (project: string): string => `latch-code-index:${project}`
