@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { packageFiles } from '../../../e2e/support/zip'
 import { projectOf } from '../project.fixture'
 import { createLanguage } from './language'
 
@@ -82,6 +83,20 @@ test('an edit is blamed for what it breaks in importers, and not for older error
     'basket.ts:3 TS2345',
   ])
   expect(await caused({ 'price.ts': null })).toEqual(['index.ts:1 TS2307', 'basket.ts:1 TS2305'])
+})
+
+test('mending a syntax error is not blamed for the type errors behind it', async () => {
+  const { grant, write } = await projectOf({ ...SHOP, 'cart.ts': `${SHOP['cart.ts']}}` })
+  expect(await language.errorsCaused(grant, await write({ 'cart.ts': SHOP['cart.ts'] }))).toEqual([])
+})
+
+test('real installed types are read: rxjs and its conditional exports', async () => {
+  const installed = Object.entries(packageFiles('rxjs')).map(([path, bytes]) => [
+    `node_modules/rxjs/${path}`,
+    bytes,
+  ])
+  const main = "import { map, of } from 'rxjs'\nof(1).pipe(map((n) => n.length))\n"
+  expect(await errorsIn({ ...Object.fromEntries(installed), 'main.ts': main })).toEqual(['main.ts:2 TS2339'])
 })
 
 test('a symbol is found by its name, and a wrong line is corrected', async () => {

@@ -74,8 +74,10 @@ export function createLanguage() {
         if (!file) return []
         const missing = missingPackages(disk, path)
         for (const name of missing) notInstalled.add(name)
-        const syntactic = service.getSyntacticDiagnostics(file.fileName)
-        const errors = syntactic.length > 0 ? syntactic : service.getSemanticDiagnostics(file.fileName)
+        const errors = [
+          ...service.getSyntacticDiagnostics(file.fileName),
+          ...service.getSemanticDiagnostics(file.fileName),
+        ]
         return locate(path, file.text, errors.filter((it) => !followsFromMissing(it, missing)).map(faultOf))
       })
     })

@@ -27,7 +27,7 @@ export function missingPackages(disk: Disk, path: string): string[] {
   return [...listedPackages(disk, path).keys()].filter((name) => !isInstalled(name))
 }
 
-export const packageOf = (specifier: string): string =>
+const packageOf = (specifier: string): string =>
   specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/')
 
 const NO_MODULE = new Set([2307, 2664, 2688, 2792, 2875, 2882, 7016])

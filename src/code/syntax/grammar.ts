@@ -37,14 +37,3 @@ export async function grammarOf(path: string): Promise<Grammar | undefined> {
       return undefined
   }
 }
-
-/** For parsers that know where they lost their way, but not why. */
-export function unexpected(text: string, from: number, to: number): Fault {
-  const near = /\S[^\n]{0,29}/.exec(text.slice(from, from + 2000))?.[0]
-  const lineEnd = text.indexOf('\n', from)
-  return {
-    from,
-    to: lineEnd < 0 ? to : Math.min(to, lineEnd),
-    message: near ? `Syntax error at ${JSON.stringify(near)}.` : 'Syntax error: the file ends too early.',
-  }
-}

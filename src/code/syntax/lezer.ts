@@ -1,6 +1,6 @@
 import type { SyntaxNode, Tree } from '@lezer/common'
-import type { Fault } from '../problem'
-import { unexpected, type Span } from './grammar'
+import { unexpected, type Fault } from '../problem'
+import type { Span } from './grammar'
 
 export function faultsIn(tree: Tree, text: string): Fault[] {
   const faults: Fault[] = []

@@ -1,7 +1,7 @@
 // Lezer's grammars for these languages reject valid code, such as Python's bare `yield`.
 import { Language, Parser, type Node } from 'web-tree-sitter'
-import type { Fault } from '../problem'
-import { unexpected, type Grammar } from './grammar'
+import { unexpected, type Fault } from '../problem'
+import type { Grammar } from './grammar'
 
 const LANGUAGES = {
   py: {

@@ -8,7 +8,7 @@ import { within } from '../time-limit'
 
 export interface Checks {
   syntax(changes: Change[], signal: AbortSignal): Promise<EditReview>
-  types(changes: Change[]): Promise<Problem[]>
+  types(changes: Change[], signal: AbortSignal): Promise<Problem[]>
 }
 
 export interface ProjectTraits {
@@ -46,7 +46,7 @@ export function createEditCheck(checks: Checks, traits: () => ProjectTraits, pac
   let state: 'idle' | 'checking' | 'found-late' = 'idle'
   let hasWarned = false
 
-  async function typeErrors(): Promise<string> {
+  async function typeErrors(signal: AbortSignal): Promise<string> {
     if (state === 'checking') return ''
     const waitMs =
       state === 'found-late' || traits().isSmall
@@ -57,7 +57,7 @@ export function createEditCheck(checks: Checks, traits: () => ProjectTraits, pac
     const changes = untold
     const start = performance.now()
     ;[untold, state] = [[], 'checking']
-    const check = checks.types(squash(changes)).finally(() => {
+    const check = checks.types(squash(changes), signal).finally(() => {
       pace.ms = performance.now() - start
       state = 'idle'
     })
@@ -82,7 +82,7 @@ export function createEditCheck(checks: Checks, traits: () => ProjectTraits, pac
     const isTyped = (path: string) => /\.[cm]?tsx?$/i.test(path) || (isScript(path) && traits().hasConfig)
     untold.push(...changes.filter(({ path }) => !sameCode.includes(path) && isTyped(path)))
     if (problems.length > 0) return report('syntax error', problems)
-    return untold.length > 0 ? typeErrors() : ''
+    return untold.length > 0 ? typeErrors(signal) : ''
   }
 }
 

@@ -6,7 +6,7 @@ import type { Language } from '../language/language'
 import type { Retrieval } from '../retrieval/retrieval'
 import type { Syntax } from '../syntax/syntax'
 
-export interface LanguageWorker {
+interface LanguageWorker {
   syntax: OverPorts<Syntax>
   project: { language: OverPorts<Language> }
 }

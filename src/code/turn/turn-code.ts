@@ -55,7 +55,7 @@ export function codeService(turn: Turn, environment: CodeEnvironment): CodeServi
     problemsCaused: createEditCheck(
       {
         syntax: (changes, signal) => syntax((jobs, grant) => jobs.reviewEdit(grant, changes), signal),
-        types: (changes) => language((jobs, grant) => jobs.errorsCaused(grant, changes)),
+        types: (changes, signal) => language((jobs, grant) => jobs.errorsCaused(grant, changes), signal),
       },
       () => (traits ??= traitsOf(environment.tree())),
       environment.pace,

@@ -5,7 +5,7 @@ import { defineTool } from '../tool'
 
 export const searchCode = defineTool({
   name: 'search_code',
-  description: 'Ranked search for code by what it does, in plain words or names. For exact text, use grep.',
+  description: 'Finds code by what it does, in plain words or names. For exact text, use grep.',
   input: z.object({ query: z.string().trim().min(1) }),
   needs: 'read',
   service: 'code',
