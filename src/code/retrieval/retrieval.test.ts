@@ -1,10 +1,11 @@
 import 'fake-indexeddb/auto'
 import fc from 'fast-check'
+import { deleteDB } from 'idb'
 import { expect, test, vi } from 'vitest'
 import { projectOf } from '../project.fixture'
 import { cutIntoChunks, declarationsIn } from './chunks'
 import { createRetrieval } from './retrieval'
-import { deleteCodeIndex, openShelves } from './store'
+import { openShelves } from './store'
 import { termsIn } from './terms'
 
 const FILES = {
@@ -95,7 +96,7 @@ test('a stored index is used again until it is deleted', async () => {
     return fetched.length
   }
   expect([await filesRead(), await filesRead()]).toEqual([3, 0])
-  await deleteCodeIndex('stored')
+  await deleteDB('latch-code:stored')
   expect(await filesRead()).toBe(3)
 })
 

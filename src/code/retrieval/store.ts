@@ -1,4 +1,4 @@
-import { deleteDB, openDB, unwrap, type IDBPDatabase } from 'idb'
+import { openDB, unwrap, type IDBPDatabase } from 'idb'
 
 /** Part of a cache. If storage is full, gone or refused, reads find nothing and writes are dropped. */
 export interface Shelf<Value> {
@@ -11,9 +11,8 @@ export interface Shelf<Value> {
 const VERSION = 2
 const SHELVES = ['analyses', 'vectors'] as const
 
-const nameOf = (project: string): string => `latch-code-index:${project}`
-
-export const deleteCodeIndex = (project: string): Promise<void> => deleteDB(nameOf(project))
+/** A database named in this way is deleted along with its project. */
+const nameOf = (project: string): string => `latch-code:${project}`
 
 export function openShelves(project: string): <Value>(name: (typeof SHELVES)[number]) => Shelf<Value> {
   const opened: Promise<IDBPDatabase> = openDB(nameOf(project), VERSION, {
