@@ -53,7 +53,7 @@ const line = fc.array(fc.constantFrom([0x61], [0x09], [0xc3, 0xa9], [0xe9], [0x2
   maxLength: 4,
 })
 const lines = fc
-  .array(fc.tuple(line, fc.constantFrom([10], [13, 10])), { maxLength: 6 })
+  .array(fc.tuple(line, fc.constantFrom([10], [13, 10], [13, 13, 10])), { maxLength: 6 })
   .map((it) => it.flat(3))
 const bom = fc.constantFrom([], [0xef, 0xbb, 0xbf])
 

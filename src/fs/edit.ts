@@ -49,7 +49,7 @@ export function rewriteText(original: Uint8Array, newText: string): Uint8Array {
   const [crlf, all] = [raw.split('\r\n').length - 1, raw.split('\n').length - 1]
   const encode = (plain: string) => encodeText(crlf * 2 > all ? plain.replaceAll('\n', '\r\n') : plain)
 
-  const isUniform = (crlf === 0 || crlf === all) && !oldText.includes('\uFFFD')
+  const isUniform = byteString(encode(oldText)) === raw
   const parts = isUniform ? [encode(text)] : spliceLines(body, oldText, text, encode)
   return concatBytes(hasBom ? [BOM, ...parts] : parts)
 }

@@ -7,7 +7,9 @@ export const decodeText = (bytes: Uint8Array): string => decoder.decode(bytes)
 
 export const encodeText = (text: string): Uint8Array<ArrayBuffer> => encoder.encode(text)
 
-export const withLineFeeds = (text: string): string => text.replaceAll('\r\n', '\n')
+/** A file that was converted twice has `\r\r\n`. */
+export const withLineFeeds = (text: string): string =>
+  text.includes('\r') ? text.replace(/(?<!\r)\r+\n/g, '\n') : text
 
 /** A file as people and models are shown it: no BOM, and `\n` for every line end. */
 export const plainText = (bytes: Uint8Array): string => withLineFeeds(decodeText(bytes))
