@@ -1,5 +1,5 @@
 import { newEntry, type Outcome, type Reply } from '../chat/entry'
-import type { ModelRequest, ToolSchema } from '../chat/message'
+import type { Message, ModelRequest, ToolSchema } from '../chat/message'
 import { toMessages } from '../chat/request'
 import { givenRules } from '../chat/rules'
 import { messageOf } from '../fs/text'
@@ -57,9 +57,20 @@ export function requestFor({
   tools,
   gate,
   log,
-}: Pick<Turn, 'instructions' | 'tools' | 'gate' | 'log'>) {
+}: Pick<Turn, 'instructions' | 'tools' | 'gate' | 'log'>): ModelRequest {
   const offered = tools.filter((tool) => gate.offers(tool)).map(schemaOf)
-  return { system: instructions, tools: offered, messages: toMessages(log.entries) } satisfies ModelRequest
+  const messages = toMessages(log.entries)
+  return {
+    system: instructions,
+    tools: offered,
+    messages: offered.length > 0 ? messages : messages.flatMap(wordsOnly),
+  }
+}
+
+/** A server whose model cannot call tools rejects a history that has calls in it. */
+function wordsOnly(message: Message): Message[] {
+  if (message.role !== 'assistant') return message.role === 'user' ? [message] : []
+  return message.text ? [{ role: 'assistant', text: message.text, calls: [] }] : []
 }
 
 const schemas = new WeakMap<Tool, ToolSchema>()

@@ -163,8 +163,10 @@ test('a plan ends the turn, and building it approves its files alone', async () 
 
 test('a quick answer is one call with no tools', async () => {
   const agent = await agentOn({})
+  await agent.turn('ask', [call('list_dir'), 'It is empty.'])
   await agent.turn('ask', [], { message: { quick: true } })
-  expect(agent.requests.map(toolNames)).toEqual([[]])
+  expect(agent.requests.slice(2).map(toolNames)).toEqual([[]])
+  expect(agent.requests[2].messages.map(({ text }) => text)).toEqual(['Go.', 'It is empty.', 'Go.'])
 })
 
 test('a subagent starts afresh, asks as its parent would, and starts no others', async () => {
