@@ -24,6 +24,7 @@ export const tourModel = ({ id, provider, name }: ModelConfig): Model => ({
       signal.throwIfAborted()
       onEvent({ type: 'text', delta })
     }
-    return { ...line, finish: 'stop', model: { provider, name } }
+    const usage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, cost: 0 }
+    return { ...line, finish: 'stop', model: { provider, name }, usage }
   },
 })

@@ -1,9 +1,10 @@
-import { lazy } from 'solid-js'
+import { lazy, Show } from 'solid-js'
 import type { ModeName } from '../../modes/table'
 import type { ModelConfig } from '../../protocol/model'
 import { modelConfigs } from '../../protocol/model-settings'
 import { presetOf } from '../../protocol/presets'
 import { modeOverridesSetting } from '../../protocol/settings'
+import { tourSetting } from '../../protocol/tour'
 import { loadLog } from '../../storage/chats'
 import { ContextMeter } from '../../ui/models/ContextMeter'
 import { ModelGuide } from '../../ui/models/ModelGuide'
@@ -14,7 +15,7 @@ import type { Feature } from '../feature'
 
 const costs = () => import('../model-costs')
 
-const models: Feature = ({ settings }, platform) => {
+const models: Feature = ({ id, settings }, platform) => {
   platform.shared.set('complete', async (system: string, prompt: string, signal: AbortSignal) => {
     const { createModel } = await import('../../providers/model')
     const reply = await createModel(modelConfigs(settings)).reply(
@@ -37,7 +38,13 @@ const models: Feature = ({ settings }, platform) => {
 
   return {
     models: (mode: ModeName) => modelConfigs(settings, settings.get(modeOverridesSetting)[mode]),
-    chatBanner: [ModelGuide],
+    chatBanner: [
+      () => (
+        <Show when={settings.get(tourSetting) !== id}>
+          <ModelGuide />
+        </Show>
+      ),
+    ],
     composer: [ModelPicker, () => <ContextMeter windowOf={windowOf} />],
     receipt: [TurnCost],
     planActions: [
