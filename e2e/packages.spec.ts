@@ -97,3 +97,31 @@ for (const template of ['react', 'solid']) {
     await site.close()
   })
 }
+
+const POPULAR = {
+  lodash: [`import _ from 'lodash'; console.log(_.template('<%= n %>!')({ n: _.chunk([1, 2, 3], 2).length }))`, '2!'],
+  dayjs: [
+    `import dayjs from 'dayjs'; import utc from 'dayjs/plugin/utc.js'
+     dayjs.extend(utc); console.log(dayjs.utc('2024-01-31').add(1, 'month').format('D MMMM'))`,
+    '29 February',
+  ],
+  'js-yaml': [`import { load } from 'js-yaml'; console.log(JSON.stringify(load('a: [1, é]')))`, '{"a":[1,"é"]}'],
+  ajv: [
+    `import Ajv from 'ajv'; const check = new Ajv().compile({ type: 'integer' })
+     check(1.5); console.log(check.errors[0].message)`,
+    'must be integer',
+  ],
+  handlebars: [`import Handlebars from 'handlebars'; console.log(Handlebars.compile('{{a}}')({ a: '<b>' }))`, '&lt;b&gt;'],
+}
+
+test('five popular packages install and run', async ({ page, latch, registry }) => {
+  test.slow()
+  const names = Object.keys(POPULAR)
+  for (const name of names) await registry.publishInstalled(name)
+  await latch.start(Object.fromEntries(names.map((name) => [`use-${name}.mjs`, POPULAR[name][0]])))
+  await useRegistry(page, registry.url)
+  const terminal = await openTerminal(page)
+  expect(await terminal.run(`npm install ${names.join(' ')}`)).toMatch(/added \d+ packages/)
+  for (const name of names) expect.soft(await terminal.run(`node use-${name}.mjs`)).toBe(POPULAR[name][1])
+  expect(await terminal.run('echo "a: 1" > a.yaml; npx js-yaml a.yaml')).toContain('"a": 1')
+})
