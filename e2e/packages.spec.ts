@@ -54,9 +54,9 @@ test('the preview uses an installed package, and an installed React in place of 
   registry,
 }) => {
   await registry.publish(
-    { name: 'badge', version: '1.0.0', type: 'module', exports: './index.js' },
+    { name: 'badge', version: '1.0.0', exports: './index.mjs' },
     {
-      'index.js': `import { createElement, useId } from 'react'; import './badge.css'
+      'index.mjs': `import { createElement, useId } from 'react'; import './badge.css'
         export default () => createElement('b', { id: useId() }, 'Badge')`,
       'badge.css': 'b { color: rgb(7, 8, 9) }',
     },
@@ -99,19 +99,28 @@ for (const template of ['react', 'solid']) {
 }
 
 const POPULAR = {
-  lodash: [`import _ from 'lodash'; console.log(_.template('<%= n %>!')({ n: _.chunk([1, 2, 3], 2).length }))`, '2!'],
+  lodash: [
+    `import _ from 'lodash'; console.log(_.template('<%= n %>!')({ n: _.chunk([1, 2, 3], 2).length }))`,
+    '2!',
+  ],
   dayjs: [
     `import dayjs from 'dayjs'; import utc from 'dayjs/plugin/utc.js'
      dayjs.extend(utc); console.log(dayjs.utc('2024-01-31').add(1, 'month').format('D MMMM'))`,
     '29 February',
   ],
-  'js-yaml': [`import { load } from 'js-yaml'; console.log(JSON.stringify(load('a: [1, é]')))`, '{"a":[1,"é"]}'],
+  'js-yaml': [
+    `import { load } from 'js-yaml'; console.log(JSON.stringify(load('a: [1, é]')))`,
+    '{"a":[1,"é"]}',
+  ],
   ajv: [
     `import Ajv from 'ajv'; const check = new Ajv().compile({ type: 'integer' })
      check(1.5); console.log(check.errors[0].message)`,
     'must be integer',
   ],
-  handlebars: [`import Handlebars from 'handlebars'; console.log(Handlebars.compile('{{a}}')({ a: '<b>' }))`, '&lt;b&gt;'],
+  handlebars: [
+    `import Handlebars from 'handlebars'; console.log(Handlebars.compile('{{a}}')({ a: '<b>' }))`,
+    '&lt;b&gt;',
+  ],
 }
 
 test('five popular packages install and run', async ({ page, latch, registry }) => {

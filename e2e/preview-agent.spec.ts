@@ -88,9 +88,28 @@ test('the agent fills in a React form, and is told of errors and of bad targets'
   expect(typed).toContain('text: Large tea')
   expect(typed).not.toContain('Unseen')
   expect(clicked).toMatch(/Sure\?[^]*\[uncaught\] TypeError.*\n.*src\/App\.tsx:13/)
-  expect(missed).toContain('Nothing on the page matches "Nowhere"')
+  expect(missed).toMatch(/Nothing on the page matches "Nowhere"[^]*button "Clear"/)
   expect(logged).toContain('TypeError')
   await expect(previewIn(page).frames).toHaveCount(0)
+})
+
+test('in Assess the page shows the throw-away copy, and the user’s preview does not', async ({
+  page,
+  latch,
+  model,
+}) => {
+  await latch.start({ 'index.html': '<h1>Stored</h1>' })
+  const { site, open } = previewIn(page)
+  await open()
+  await latch.chooseMode('Assess')
+  await latch.chat(
+    'Try',
+    call('shell', { command: 'echo "<h1>Scratch</h1>" > index.html' }),
+    snapshot,
+    'Done.',
+  )
+  expect(model.results()[1]).toContain('heading "Scratch"')
+  await expect(site.getByRole('heading')).toHaveText('Stored')
 })
 
 test('Ask reads the console but cannot drive or start the page', async ({ page, latch, model }) => {

@@ -204,6 +204,24 @@ test('a page reaches no server, no storage and no secret file, and cannot leave'
   await outside.close()
 })
 
+test('a host that the user allows can be reached', async ({ page, latch }) => {
+  const api = await listen((_, response) =>
+    response.setHeader('Access-Control-Allow-Origin', '*').end('Reached'),
+  )
+  const { site, problem } = await show(page, latch, {
+    'index.html': htmlOf(
+      `<script type="module">document.body.append(await (await fetch('${api.url}')).text())</script>`,
+    ),
+  })
+  await expect(problem).toBeVisible()
+  await latch.button('Settings').click()
+  await latch.button('Network').click()
+  await page.getByLabel('Host', { exact: true }).fill(api.url)
+  await page.keyboard.press('Enter')
+  await expect(site.locator('body')).toHaveText('Reached')
+  await api.close()
+})
+
 test('opening a project runs none of it, even if the preview was open before', async ({ page, latch }) => {
   const { site, frames } = await show(page, latch, { 'index.html': htmlOf('<h1>Ran</h1>') })
   await expect(site.getByRole('heading')).toHaveText('Ran')

@@ -1,4 +1,4 @@
-import { clipMiddle } from '../../fs/text'
+import { clipMiddle, messageOf } from '../../fs/text'
 import type { ConsoleEntry, PageAction } from '../../protocol/preview'
 import { untilAborted } from '../../protocol/rpc'
 import { PreviewSession, type SessionOptions } from './session'
@@ -67,13 +67,21 @@ export class AgentPreview {
     const { session } = this
     if (address !== undefined) await session.go(address)
     else await (session.state.status === 'stopped' ? session.load() : session.refresh())
-    if (action.action !== 'snapshot') await (await this.settled()).act(action)
+    if (action.action !== 'snapshot') {
+      await (await this.settled()).act(action).catch(async (error: unknown) => {
+        // What the page shows instead, or the error that emptied it, says what to do next.
+        throw new Error(`${messageOf(error)}\n\n${await this.describe()}`)
+      })
+    }
+    return this.describe()
+  }
 
+  private async describe(): Promise<string> {
     const snapshot = await (await this.settled()).snapshot()
     const news = this.entries.filter((entry) => !this.reported.has(entry))
     this.reported = new Set(this.entries)
     const logged = news.length > 0 ? `Console:\n${describeConsole(news)}` : 'Nothing new in the console.'
-    return `Page ${session.state.address}\n${snapshot}\n\n${logged}`
+    return `Page ${this.session.state.address}\n${snapshot}\n\n${logged}`
   }
 
   private async settled() {

@@ -45,7 +45,7 @@ export async function bundleDependencies(
         setup,
         assets: { ...assets, file: (path) => (assetPaths.push(path), assets.file(path)) },
         virtual: new Map([[ENTRY, `globalThis.__latchDependencies = {${loaders.join()}}`]]),
-        async standIn(path) {
+        async replace(path) {
           if (!REACT_DOM.test(path)) return undefined
           const source = await setup.files.text(path)
           const names = new Set(source.match(/(?<=\brequire\()["'][\w-]+["'](?=\))/g))

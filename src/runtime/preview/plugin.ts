@@ -15,11 +15,15 @@ export interface Job {
   virtual: Map<string, string>
   /** A page's import map. */
   imports?: Record<string, string>
-  /** Stands in for a module of a package, which is then left out of the bundle. */
-  standIn?(path: string): string | Promise<string | undefined> | undefined
+  /** Gives the CommonJS that stands in for each module of a package, which is then left out of the bundle. */
+  standIn?(path: string): string
+  /** May give other text for a module of a package. */
+  replace?(path: string): Promise<string | undefined>
 }
 
-export const isCode = (path: string): boolean => /\.[cm]?[jt]sx?$/.test(path)
+const isCode = (path: string): boolean => /\.[cm]?[jt]sx?$/.test(path)
+
+const STAND_IN = 'package'
 
 const NEEDS_COMPILER = /\.(vue|svelte|astro|mdx|s[ac]ss|less|styl)$/
 
@@ -49,13 +53,16 @@ export function projectPlugin(job: () => Job): Plugin {
     name: 'project',
     setup(build) {
       build.onResolve({ filter: /^/ }, (args) => resolve(job(), args).catch(reported))
+      build.onLoad({ filter: /^/, namespace: STAND_IN }, ({ path }) => ({
+        contents: job().standIn!(path.replace(/\.cjs$/, '')),
+      }))
       build.onLoad({ filter: /^/ }, ({ path, suffix }) => load(job(), path.slice(1), suffix).catch(reported))
     },
   }
 }
 
 async function resolve(
-  { setup, assets, virtual, imports = {} }: Job,
+  { setup, assets, virtual, standIn, imports = {} }: Job,
   args: OnResolveArgs,
 ): Promise<OnResolveResult> {
   const importer = args.importer.slice(1)
@@ -74,6 +81,9 @@ async function resolve(
     (isStyle ? fileAt(setup, specifier, importer) : undefined) ??
     setup.resolve(specifier, importer, args.kind === 'require-call' ? 'require' : 'import') ??
     (specifier.startsWith('/') ? fileAt(setup, specifier) : undefined)
+  // Under a name that ends in .mjs, esbuild would not take the stand-in for CommonJS.
+  if (path && standIn && !suffix && isCode(path) && isInNodeModules(path))
+    return { path: `${path}.cjs`, namespace: STAND_IN }
   if (path) return { path: `/${path}`, suffix }
   // As in Vite, a package that only mentions one of Node's modules still loads.
   if (path === false || (isInNodeModules(importer) && NODE_MODULE.test(specifier)))
@@ -111,8 +121,8 @@ async function load(job: Job, path: string, suffix: string): Promise<OnLoadResul
     return { contents: await setup.files.text(path), loader }
   }
   if (!isCode(path)) return exporting(assets.file(path))
-  const standIn = isInNodeModules(path) ? await job.standIn?.(path) : undefined
-  if (standIn) return { contents: standIn }
+  const replaced = await job.replace?.(path)
+  if (replaced) return { contents: replaced }
 
   const source = virtual.get(path) ?? (await setup.files.text(path))
   const contents = isInNodeModules(path) ? source : withAssetUrls(job, source, path)

@@ -3,6 +3,7 @@ import { messageOf } from '../../fs/text'
 import type { ConsoleEntry, PreviewState, SiteApi } from '../../protocol/preview'
 import type { Remote } from '../../protocol/rpc'
 import { openSandbox, type Sandbox } from '../sandbox/sandbox'
+// oxlint-disable-next-line import/default -- The build gives it its default export.
 import program from './guest/page.guest.ts?guest'
 import { appendEntry, MAX_ENTRIES, MAX_ENTRY_LENGTH, MAX_STORED_LENGTH } from './page-link'
 import type { GuestApi, HostApi, StoredItems } from './page-link'

@@ -18,7 +18,7 @@ function find(target: string): Element {
   if (/^e\d+$/.test(wanted)) {
     const element = elementWithRef(wanted)
     if (element) return element
-    throw new Error(`${wanted} is not on the page now. Take a snapshot for the current refs.`)
+    throw new Error(`${wanted} is not on the page now.`)
   }
   const shown = [...document.body.querySelectorAll('*')].filter(isShown)
   const controls = shown.filter(isControl)
@@ -30,7 +30,7 @@ function find(target: string): Element {
   ].find((matches) => matches.length > 0)
   if (found?.length === 1) return found[0]!
   const count = found ? `${found.length} elements match` : 'Nothing on the page matches'
-  throw new Error(`${count} "${target}". Use a ref from a snapshot.`)
+  throw new Error(`${count} "${target}". Use a ref from the snapshot.`)
 }
 
 function click(element: Element): void {

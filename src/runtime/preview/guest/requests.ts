@@ -117,7 +117,7 @@ export function serveRequests(host: Remote<HostApi>, log: Log): () => boolean {
     if (!url?.host || url.host === location.host) return
     log(
       'error',
-      `A request to ${url.host} was blocked. The preview has no network until the user allows that host in Settings.`,
+      `A request to ${url.host} was blocked. The preview has no network until the host is allowed in Settings › Network.`,
     )
   })
   return () => pending > 0
