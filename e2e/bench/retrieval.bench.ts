@@ -22,7 +22,8 @@ for (const [name, set, use] of SETS) {
         expect(question).not.toMatch(new RegExp(`\\b${/([^/]+)\.\w+$/.exec(file)[1]}\\b`))
     }
 
-    await latch.start(sources)
+    // An import drops the folder that holds everything, which must not be src.
+    await latch.start(Object.fromEntries(Object.entries(sources).map(([path, it]) => [`${set}/${path}`, it])))
     await latch.chooseMode('Ask')
     const places = []
     for (let at = 0; at < questions.length; at += 4) {
@@ -39,6 +40,7 @@ for (const [name, set, use] of SETS) {
           model.results()[index].matchAll(/^(src\/\S+):\d+-\d+/gm),
           (match) => match[1],
         )
+        expect(found).not.toEqual([])
         places.push(found.findIndex((path) => files.includes(path)) + 1 || Infinity)
       })
     }
