@@ -38,10 +38,10 @@ test('divides', { skip: true }, () => {})
 `,
 }
 
-for (const [engine, test] of [
-  ['the embedded engine', base],
-  ['WebContainer', IS_LIVE ? live : base.extend(standInFixtures)],
-]) {
+for (const [engine, test] of Object.entries({
+  'the embedded engine': base,
+  WebContainer: IS_LIVE ? live : base.extend(standInFixtures),
+})) {
   test.describe(`in ${engine}`, () => {
     test.beforeEach(async ({ latch, model }) => {
       await latch.start(FILES)

@@ -1,4 +1,5 @@
 import { call, expect, test } from './support/latch'
+import { startRegistry, useRegistry } from './support/registry'
 import { agentRuns } from './support/terminal'
 
 const FILES = {
@@ -153,6 +154,24 @@ test('a switch to Ask stops the jobs of the turn', async ({ latch, model }) => {
   }
   await latch.chat('Go.', call('shell', { command: TICKER }), TICKED, afterSwitch, 'Done.')
   expect(model.results().at(-1)).toContain('[Ended with exit code 130]')
+})
+
+test('install_package adds a package whose command a script can then run', async ({ page, latch, model }) => {
+  const registry = await startRegistry()
+  try {
+    const cli = `#!/usr/bin/env node\nconsole.log('hello', process.argv[2])`
+    await registry.publish({ name: 'greeter', version: '1.2.0', bin: { greet: 'cli.js' } }, { 'cli.js': cli })
+    await latch.start({ ...FILES, 'package.json': JSON.stringify({ scripts: { hi: 'greet script' } }) })
+    await useRegistry(page, registry.url)
+    await latch.chooseMode('Agent')
+    const use = call('shell', { command: 'npm run -s hi && npx greet npx' })
+    const install = call('install_package', { packages: ['greeter@>=1 <2'], dev: true })
+    await latch.chat('Add it.', call('shell', { command: 'cd src' }), install, use, 'Done.')
+    expect(model.results().at(-1)).toBe('hello script\nhello npx\n[The shell is now in /project/src]')
+    expect(JSON.parse((await latch.exportedText())['package.json']).devDependencies).toHaveProperty('greeter')
+  } finally {
+    await registry.close()
+  }
 })
 
 test("the shell's tools fit their share of a request", async ({ latch, model }) => {

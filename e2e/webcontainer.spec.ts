@@ -202,10 +202,10 @@ test('another project gets a container of its own', async ({ page, latch, webCon
   expect(webContainerHost.calls.filter(([method]) => method === 'build')).toHaveLength(2)
 })
 
-for (const [how, why, fixture] of [
-  ['hangs', /did not start within \d+ seconds/, test.extend({ boot: 'hangs' })],
-  ['fails', /failed to start: out of memory/, test.extend({ boot: 'fails' })],
-  ['cannot reach its host', /cannot be reached/, base],
+for (const { how, why, fixture } of [
+  { how: 'hangs', why: /did not start within \d+ seconds/, fixture: test.extend({ boot: 'hangs' }) },
+  { how: 'fails', why: /failed to start: out of memory/, fixture: test.extend({ boot: 'fails' }) },
+  { how: 'cannot reach its host', why: /cannot be reached/, fixture: base },
 ]) {
   fixture(
     `a boot that ${how} falls back without a question, and the status bar says why`,

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { call, expect, test } from '../support/latch'
-import { openTerminal } from '../support/terminal'
+import { agentRuns, openTerminal } from '../support/terminal'
 import { packageFiles } from '../support/zip'
 import { median, percentile, report, timed } from './report'
 
@@ -41,22 +41,30 @@ test('commands on rxjs', async ({ latch, model }) => {
   report('The first shell command of a page load, as a whole step', cold, 'ms')
 
   // Calls that do next to nothing show what a step costs without the shell. They alternate, since steps slow as a chat grows.
-  async function added(command) {
-    const pairs = repeated(command).flatMap((it, index) => [
-      it,
-      call('read_file', { path: 'README.md', offset: index + 1, limit: 1 }),
-    ])
+  const read = (index) => call('read_file', { path: 'README.md', offset: index + 1, limit: 1 })
+  async function added(command, withoutShell = read) {
+    const pairs = repeated(command).flatMap((it, index) => [it, withoutShell(index)])
     const times = await stepTimes({ latch, model }, pairs)
     const [shell, bare] = [0, 1].map((side) => median(times.filter((_, index) => index % 2 === side)))
-    return { ms: shell - bare, output: model.results().at(-2) }
+    return shell - bare
   }
-  for (const command of ['echo hello', 'cat package.json | wc -l', 'date +%N > stamp.txt']) {
-    report(`Added by the shell, warm: ${command}`, (await added(command)).ms, 'ms', 'target 10')
+  for (const command of ['echo hello', 'cat package.json | wc -l']) {
+    report(`Added by the shell, warm: ${command}`, await added(command), 'ms', 'target 10')
   }
+
+  const write = (index) => call('write_file', { path: `tool-${index}.txt`, content: 'x' })
+  report(
+    'Added by the shell, warm: a write, over write_file',
+    await added('echo x > $RANDOM.txt', write),
+    'ms',
+    'target 10',
+  )
 
   const hasRipgrep = spawnSync('rg', ['--version']).status === 0
   for (const pattern of ['export function [a-z]+Map\\b', '(throttle|debounce)Time\\(']) {
-    const { ms, output } = await added(`grep -rnE '${pattern}' . | wc -l`)
+    const command = `grep -rnE '${pattern}' .`
+    const ms = await added(command)
+    const [output] = await agentRuns({ latch, model }, `${command} | wc -l`)
     let beside = 'ripgrep is not installed, so not compared'
     if (hasRipgrep) {
       beside = await onDisk(files, async (cwd) => {
@@ -123,4 +131,26 @@ test('the terminal under load', async ({ page, latch }) => {
     }
     report(`From Ctrl+C to the prompt, in ${what}`, median(times), 'ms', 'target 100')
   }
+})
+
+test('Stop during a flood of output', async ({ latch, model }) => {
+  await latch.start({ 'a.txt': '' })
+  await latch.chooseMode('Agent')
+  const times = []
+  for (let run = 0; run < 5; run++) {
+    model.says(call('shell', { command: `while true; do seq -s ' run${run} ' 2; seq 50; done` }))
+    await latch.turn(async () => {
+      await latch.send('Flood.')
+      await expect(latch.conversation).toContainText(`1 run${run} 2`)
+      const ms = await latch.button('Stop').evaluate(async (stop) => {
+        const ends = () => document.querySelectorAll('[data-turn-end]').length
+        const [start, before] = [performance.now(), ends()]
+        stop.click()
+        while (ends() === before) await new Promise(requestAnimationFrame)
+        return performance.now() - start
+      })
+      times.push(ms)
+    })
+  }
+  report("From Stop to the turn's end, in a flood", median(times), 'ms', 'target 100')
 })

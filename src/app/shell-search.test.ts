@@ -27,6 +27,7 @@ test.each([
   ['rg -l sum', 'src/crlf.ts\nsrc/math.ts\n'],
   ['rg -il sum -t md', 'a.md\n'],
   ["rg -n '\\bsum \\d+' -g '!crlf.ts' src", 'src/math.ts:7:sum 22\n'],
+  ['grep -rh é src | tr -d m; grep -rh 22 src | tr -d m', 'su é\nsu 22\n'],
   ['rg -c summary', 'src/math.ts:1\n'],
   ['rg --files', 'a.md\nlogo.png\nsrc/crlf.ts\nsrc/math.ts\n'],
   ['rg sum dist', 'dist/out.js:sum\n'],

@@ -5,7 +5,7 @@ import { createShellService } from '../runtime/shell/service'
 import { storedProject } from '../workspace/workspace.fixture'
 
 /** The shell worker's service, behind a real port but on this thread. */
-export function workersHere() {
+function workersHere() {
   const { api } = link(offer(createShellService()).port)
   return { run: (job) => job(api) }
 }
@@ -23,7 +23,9 @@ export async function shellOn(files, { rights = { access: 'write' }, screen } = 
       return 0
     },
   }
-  const shell = new Shell({ workers: workersHere(), access, session: newSession(), onTestsFailed() {} })
+  let failedRuns = 0
+  const onTestsFailed = () => failedRuns++
+  const shell = new Shell({ workers: workersHere(), access, session: newSession(), onTestsFailed })
 
   async function run(command, onOutput = () => {}) {
     let output = ''
@@ -32,5 +34,12 @@ export async function shellOn(files, { rights = { access: 'write' }, screen } = 
     const exitCode = await shell.run(command, how, collect, new AbortController().signal)
     return { output, exitCode }
   }
-  return { ...project, shell, programs, run, sh: async (command) => (await run(command)).output }
+  return {
+    ...project,
+    shell,
+    programs,
+    failedRuns: () => failedRuns,
+    run,
+    sh: async (command) => (await run(command)).output,
+  }
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { Mirror } from '../protocol/files'
+import { ProjectFs } from '../runtime/shell/project-fs'
 import { put } from '../workspace/workspace.fixture'
 import { shellOn } from './shell.fixture'
 
@@ -106,13 +107,13 @@ describe('files', () => {
   })
 
   test('that the user changed meanwhile are not overwritten', async () => {
-    const { run, user, texts } = await shellOn(FILES)
-    const { output, exitCode } = await run('echo start; echo mine > a.txt; git status', (soFar) => {
-      if (soFar === 'start\n') void put(user, 'a.txt', 'theirs')
-    })
-    // Whichever write the workspace saw first, the user's is never lost in silence.
-    expect((await texts())['a.txt']).toBe('theirs')
-    expect(exitCode === 0 || output.includes('changed meanwhile')).toBe(true)
+    const { user, texts } = await shellOn(FILES)
+    const fs = new ProjectFs(user.files, new Mirror(), () => {})
+    await fs.save()
+    await fs.writeFile('/a.txt', 'mine')
+    await put(user, 'a.txt', 'theirs')
+    await expect(fs.save()).rejects.toThrow('changed meanwhile')
+    expect([await fs.readFile('/a.txt'), (await texts())['a.txt']]).toEqual(['theirs', 'theirs'])
   })
 
   test.each([
@@ -162,6 +163,16 @@ describe('npm in the embedded engine', () => {
     expect(await run('npm test')).toEqual({ output: '> exit 7\n', exitCode: 7 })
   })
 
+  test('reports a failed test run once, and no other failure', async () => {
+    const { sh, failedRuns } = await withScripts({
+      test: 'npm run test:unit',
+      'test:unit': 'false',
+      lint: 'false',
+    })
+    await sh('npm run lint; npm test')
+    expect(failedRuns()).toBe(1)
+  })
+
   test('names the scripts that there are when one is missing', async () => {
     const { run } = await withScripts({ build: 'true' })
     expect(await run('npm start')).toEqual({ output: expect.stringMatching(/"start".*build/s), exitCode: 1 })
@@ -189,6 +200,7 @@ describe('npm in the embedded engine', () => {
   test.each([
     ['npx tsc', 'npm install'],
     ['npm run build', 'npm install'],
+    ['node /tmp/scratch.js', 'node -e'],
     ['npm publish', 'WebContainer'],
     ['pnpm install', 'WebContainer'],
     ['echo { > package.json; npm test', 'package.json is not valid JSON'],

@@ -45,6 +45,9 @@ export const WEBCONTAINER_FIRST_USE = {
   what: 'run code in WebContainer, where it has an open network and can read secret files such as .env',
 } as const
 
+/** The exit code of a command that was stopped. */
+export const INTERRUPTED = 130
+
 /** What lasts from one command to the next. It is plain data, so it outlives a terminated worker. */
 export interface Session {
   cwd: string

@@ -1,13 +1,11 @@
 import { messageOf } from '../../fs/text'
 import type { Access } from '../../protocol/files'
 import { offer } from '../../protocol/rpc'
-import type { JobInfo, Screen, Session, ShellHost } from '../../protocol/shell'
+import { INTERRUPTED, type JobInfo, type Screen, type Session, type ShellHost } from '../../protocol/shell'
 import type { Engine } from '../engines'
 import { Transcript } from './transcript'
 import type { ShellWorkers } from './workers'
 
-/** What a shell reports for a command that Ctrl+C ended. */
-const INTERRUPTED = 130
 const MOST_JOBS = 8
 const JOB_OUTPUT_KEPT = 8000
 

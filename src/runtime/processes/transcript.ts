@@ -4,7 +4,7 @@ import { plural } from '../../fs/text'
 const ESCAPE_SEQUENCE = /\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\))/g
 
 /** Output as it would be left on a screen: no colours, and of a redrawn line only its last state. */
-export function withoutEscapes(output: string): string {
+function withoutEscapes(output: string): string {
   const text = output.replaceAll('\x1b[1G', '\r').replace(ESCAPE_SEQUENCE, '')
   if (!text.includes('\r')) return text
   return text

@@ -4,11 +4,15 @@ import { connectThread, type Thread } from '../../protocol/thread'
 
 const MOST_IDLE = 2
 
+/** A terminated worker is replaced before the next command, but after the screen has shown the stop. */
+const REPLACE_AFTER_MS = 200
+
 /** Lends each job a shell worker of its own, so that terminating one stops nothing else. */
 export class ShellWorkers {
   private readonly start: () => Worker
   private readonly idle: Thread<ShellApi>[] = []
   private readonly alive = new Set<Thread<ShellApi>>()
+  private isDisposed = false
 
   constructor(start: () => Worker) {
     this.start = start
@@ -23,13 +27,19 @@ export class ShellWorkers {
       return await job(thread.api)
     } finally {
       signal?.removeEventListener('abort', terminate)
-      if (this.idle.length >= MOST_IDLE) terminate()
-      else if (!signal?.aborted && this.alive.has(thread)) this.idle.push(thread)
+      if (signal?.aborted) setTimeout(() => this.keepOneReady(), REPLACE_AFTER_MS)
+      else if (this.idle.length >= MOST_IDLE) terminate()
+      else if (this.alive.has(thread)) this.idle.push(thread)
     }
   }
 
   dispose(): void {
+    this.isDisposed = true
     for (const thread of this.alive) thread.terminate()
+  }
+
+  private keepOneReady(): void {
+    if (this.idle.length === 0 && !this.isDisposed) this.idle.push(this.spawn())
   }
 
   private spawn(): Thread<ShellApi> {

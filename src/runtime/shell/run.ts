@@ -17,7 +17,7 @@ import type { SearchCache } from './search'
 import { NODE_PROGRAMS } from './syntax'
 import { SystemFs } from './system-fs'
 
-/** How long a write may wait for others to share its change set. Stopping a script loses at most this much. */
+/** How long a write may wait for others to share its change set. A script that is stopped loses those that wait. */
 const SAVE_EVERY_MS = 200
 
 /** A script is stopped by a person or a timeout, and not by counting its steps. */

@@ -2,7 +2,7 @@ import type { WebContainer, WebContainerProcess } from '@webcontainer/api'
 import { PROJECT_ROOT, projectPathOf, type Invocation, type OnOutput } from '../../protocol/engine'
 import type { Access, GrantApi } from '../../protocol/files'
 import { link, untilAborted } from '../../protocol/rpc'
-import type { Screen } from '../../protocol/shell'
+import { INTERRUPTED, type Screen } from '../../protocol/shell'
 import type { Engine } from '../engines'
 import { ContainerMirror, type Writer } from './mirror'
 import { OWN_PREFIX } from './survey'
@@ -22,6 +22,11 @@ child.on('exit', (code) => process.exit(code ?? 1))`
 
 /** Output can trail the exit, and the stream is not promised to close. */
 const LAST_OUTPUT_MS = 100
+
+/** A killed program that reports no exit must not stay the container's writer. */
+const KILL_MS = 1000
+
+const sleep = (ms: number) => new Promise((done) => setTimeout(done, ms))
 
 export interface ContainerOptions {
   /** The user's grant on the working copy that the container mirrors. */
@@ -97,11 +102,15 @@ async function runProcess(
 
   const keyboard = child.input.getWriter()
   const stopKeys = screen?.onKeys((keys) => void keyboard.write(keys))
-  void untilAborted(signal).then(() => child.kill())
+  const killed = untilAborted(signal).then(async () => {
+    child.kill()
+    await sleep(KILL_MS)
+    return INTERRUPTED
+  })
   const relayed = relay(child, (text) => onOutput('stdout', text.replaceAll(container.workdir, PROJECT_ROOT)))
   try {
-    const exitCode = await child.exit
-    await Promise.race([relayed, new Promise((done) => setTimeout(done, LAST_OUTPUT_MS))])
+    const exitCode = await Promise.race([child.exit, killed])
+    await Promise.race([relayed, sleep(LAST_OUTPUT_MS)])
     return exitCode
   } finally {
     stopKeys?.()

@@ -141,7 +141,9 @@ export class ContainerMirror {
   }
 
   private async pull(paths: string[]): Promise<void> {
-    const found = await new Survey(this.fs, this.agreed).changesAt(paths)
+    // A running program can remove a file between its listing and its reading.
+    const survey = () => new Survey(this.fs, this.agreed).changesAt(paths)
+    const found = await survey().catch(survey).catch(survey)
     if (found.length === 0) return
     const { files, onRefused } = this.writer()
     const tree = await this.stored.sync(this.owner)

@@ -1,5 +1,5 @@
 /** xterm cannot yield in the middle of one write, so each is about a frame's work. */
-const PIECE = 16 * 1024
+const PIECE = 8 * 1024
 
 /** More than the scrollback holds. Output beyond it would scroll away unseen, so it is skipped. */
 const MOST_WAITING = 1024 * 1024
@@ -22,7 +22,7 @@ export class PacedWriter {
 
   /** Drops all but the last screenful of what has not been shown yet. */
   skipToEnd(): void {
-    this.keepLast(PIECE / 4)
+    this.keepLast(PIECE / 8)
   }
 
   private keepLast(length: number): void {

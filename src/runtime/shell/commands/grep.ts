@@ -56,7 +56,8 @@ async function search(
   const operands = [...options.operands]
   const patterns = options.has('e') || options.has('files') ? options.values('e') : operands.splice(0, 1)
   if (patterns.length === 0 && !options.has('files')) return undefined
-  const coloured = context.script.columns !== undefined && isOnScreen(name, call)
+  const onScreen = isOnScreen(name, call)
+  const coloured = onScreen && context.script.columns !== undefined
   const flavour = name === 'rg' ? rgFlavour(options, context, coloured) : grepFlavour(name, options, context)
   const recurses = name === 'rg' ? operands.length > 0 || stdinOf(call) === '' : options.has('r')
   // As a filter of one file, grep must pass its bytes on as they are.
@@ -98,7 +99,9 @@ async function search(
   try {
     const { output, found } = formatMatches(texts, matcherOf(patterns, options, flavour.dialect), format)
     const exitCode = stderr && !(found && options.has('q')) ? 2 : Number(!found)
-    return { stdout: output, stderr: options.has('s') ? '' : stderr, exitCode }
+    // ASCII is its own bytes, and saying so spares a pipe a slow conversion.
+    const stdoutKind = onScreen || /[\u0080-\uffff]/.test(output) ? 'text' : 'bytes'
+    return { stdout: output, stdoutKind, stderr: options.has('s') ? '' : stderr, exitCode }
   } catch (error) {
     return failed(`${name}: ${messageOf(error)}`, 2)
   }

@@ -27,6 +27,11 @@ async function runNodeProgram(
   call: Call,
   context: ShellContext,
 ): Promise<ExecResult> {
+  if (args[0]?.startsWith('/tmp/')) {
+    return failed(
+      `${name} sees only the project's files, and not /tmp. Put the file in the project, or use node -e.`,
+    )
+  }
   const launcher = launcherOf(name, call, context)
   if ((await context.host.engine()) === 'webcontainer') {
     return launcher.program(PACKAGE_BINS.includes(name) ? ['npx', name, ...args] : [name, ...args])
