@@ -55,8 +55,6 @@ export interface GrantSpec {
   seesSecrets: boolean
 }
 
-export type UndoResult = { undone: Change[] } | { conflicts: string[] }
-
 /** What really changed, or the files that were in the way, in which case nothing did. */
 export type ReplayResult = { changes: Change[] } | { conflicts: string[] }
 
@@ -114,6 +112,25 @@ export interface DiskApi {
   ): Promise<LeftOut[]>
 }
 
+export interface BackupSummary {
+  createdAt: number
+  /** Their names. */
+  projects: string[]
+}
+
+/** One file with every project, and every setting that is not a secret. */
+export interface BackupApi {
+  write(onProgress: (progress: Progress) => void, signal: AbortSignal): Promise<Blob>
+  describe(file: Blob): Promise<BackupSummary>
+  /** Adds its projects beside those that are here. Returns the names of the device settings that it set. */
+  restore(
+    file: Blob,
+    options: { withSettings: boolean },
+    onProgress: (progress: Progress) => void,
+    signal: AbortSignal,
+  ): Promise<string[]>
+}
+
 /** The workspace worker. Only the main thread holds this; every other thread gets a grant's port. */
 export interface WorkspaceApi {
   create(
@@ -137,11 +154,6 @@ export interface WorkspaceApi {
   /** The net change that a turn stored. */
   receipt(project: string, turn: string): Promise<Change[]>
   /**
-   * Takes a turn's changes back, merging around what was changed since. Where that is not possible it
-   * changes nothing and names the files, unless told to overwrite them.
-   */
-  undo(project: string, turn: string, options: { overwrite: boolean }): Promise<UndoResult>
-  /**
    * Makes changes, all or none, on files that may have moved on, merging around what was changed since.
    * Undo, redo, rewind and review are all this.
    */
@@ -164,6 +176,7 @@ export interface WorkspaceApi {
   }
 
   disk: DiskApi
+  backup: BackupApi
 
   /** Removes the versions of files that nothing needs. Skips a project that another tab holds. Returns bytes. */
   reclaim(project: string): Promise<number>

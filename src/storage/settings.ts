@@ -1,5 +1,7 @@
 import { keysOf, saved, type Database } from './database'
 
+export const DEVICE_SCOPE = 'device'
+
 export async function loadSettings(db: Database, scope: string): Promise<Map<string, unknown>> {
   const records = await db.getAll('settings', keysOf(scope))
   return new Map(records.map(({ name, value }) => [name, value]))

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest'
 import { StagedBlobs } from '../fs/blobs'
 import { readSource } from './import'
 import { storedProject } from './workspace.fixture'
+import { ZipWriter } from './zip-writer'
 
 const bytes = (text) => new Uint8Array(Buffer.from(text))
 const zipOf = (files) =>
@@ -114,4 +115,25 @@ test('modes, links, empty folders and bytes survive export and import', async ()
   const treeOf = async (id) => (await project.reopened(id)).tree('main')
   expect((await treeOf(project.id)).diff(await treeOf(copy.project.id))).toEqual([])
   await project.workspace.close(copy.project.id)
+})
+
+test('an export of more than 65,535 files can be read again', async () => {
+  const writer = new ZipWriter()
+  for (let n = 0; n < 66_000; n++) writer.add(`${n}`, 'file', bytes(`${n}`))
+  const files = unzipSync(new Uint8Array(await writer.finish().arrayBuffer()))
+  expect([Object.keys(files).length, files[65_999]]).toEqual([66_000, bytes('65999')])
+})
+
+test('an import that is cancelled after it has stored packs leaves none', async () => {
+  const { workspace, db } = await storedProject({})
+  const files = Array.from({ length: 6 }, (_, n) => ({
+    path: `${n}`,
+    content: new Blob([new Uint8Array(2 ** 22).fill(n)]),
+  }))
+  const [before, controller] = [await db.count('packs'), new AbortController()]
+  const onProgress = ({ done }) => done > 3 && controller.abort()
+  await expect(
+    workspace.create('big', { kind: 'files', files }, onProgress, controller.signal),
+  ).rejects.toThrow('aborted')
+  expect([await db.count('projects'), await db.count('packs')]).toEqual([1, before])
 })

@@ -11,7 +11,7 @@ import { GIT_DIR, ON_DISK } from './volumes'
 /** Packs under this are gathered into larger ones, which open faster. */
 const SMALL_PACK = PACK_BYTES / 16
 
-/** A pack is written again once this share of it is of no use. */
+/** A larger pack is written again once this share of it is of no use. */
 const WASTE = 0.05
 
 /** What one step may write, which bounds the memory and the free space that reclaiming needs. */
@@ -85,7 +85,8 @@ function inSteps(indexes: PackIndex[], needed: ReadonlySet<string>): PackIndex[]
   const steps = [packs.flatMap(({ index, isEmpty }) => (isEmpty ? index : []))]
   let room = 0
   for (const { index, size, keptBytes } of inUse) {
-    if (size - keptBytes <= WASTE * size && !(gathers && size < SMALL_PACK)) continue
+    const isWorthIt = size < SMALL_PACK ? gathers || keptBytes < size : size - keptBytes > WASTE * size
+    if (!isWorthIt) continue
     if (room <= 0) {
       steps.push([])
       room = STEP_BYTES

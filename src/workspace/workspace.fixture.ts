@@ -3,7 +3,6 @@ import { onTestFinished } from 'vitest'
 import { Mirror } from '../protocol/files'
 import { link } from '../protocol/rpc'
 import { openDatabase } from '../storage/database'
-import '../storage/locks.fixture'
 import { Project } from './project'
 import { GIT_DIR } from './volumes'
 import { createWorkspace } from './workspace'
@@ -39,8 +38,8 @@ export async function storedProject(files) {
     grant,
     user: await grant({ access: 'write' }, { seesSecrets: true }),
     reopened,
-    async texts() {
-      const fresh = await reopened()
+    async texts(id = project.id) {
+      const fresh = await reopened(id)
       const read = async ([path, { hash }]) => [path, String(Buffer.from(await fresh.blobs.get(hash)))]
       return Object.fromEntries(await Promise.all(fresh.tree('main').files().map(read)))
     },

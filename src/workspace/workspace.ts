@@ -1,4 +1,3 @@
-import { invert } from '../fs/change'
 import type { WorkspaceApi } from '../protocol/workspace'
 import type { Database } from '../storage/database'
 import { changeSetsOfTurn } from '../storage/journal'
@@ -50,7 +49,7 @@ export function createWorkspace(database: Promise<Database>): WorkspaceApi {
     await grant?.revoke()
   }
 
-  const api: WorkspaceApi = {
+  return {
     async create(...args) {
       const { project, report } = await createProject(await database, ...args)
       opened.set(project.id, Promise.resolve(follow(project)))
@@ -90,13 +89,6 @@ export function createWorkspace(database: Promise<Database>): WorkspaceApi {
 
     receipt: async (id, turn) => receiptOf(await changeSetsOfTurn(await database, id, turn)),
 
-    async undo(id, turn, options) {
-      const changeSets = await changeSetsOfTurn(await database, id, turn)
-      const copy = changeSets.flatMap(({ volumes }) => Object.keys(volumes)).find((name) => name !== '.git')
-      const result = await api.replay(id, copy ?? 'main', invert(receiptOf(changeSets)), options)
-      return 'changes' in result ? { undone: result.changes } : result
-    },
-
     async replay(id, copy, steps, { overwrite }) {
       const project = await projectOf(id)
       return project.transact((transaction) => {
@@ -124,6 +116,12 @@ export function createWorkspace(database: Promise<Database>): WorkspaceApi {
       save: async (id, ...args) => (await disk()).saveToFolder(await projectOf(id), ...args),
     },
 
+    backup: {
+      write: async (...args) => (await import('../storage/backup')).writeBackup(await database, ...args),
+      describe: async (file) => (await import('../storage/restore')).describeBackup(file),
+      restore: async (...args) => (await import('../storage/restore')).restoreBackup(await database, ...args),
+    },
+
     async reclaim(id) {
       const { reclaim } = await import('./reclaim')
       const own = (await opened.get(id))?.project
@@ -137,7 +135,6 @@ export function createWorkspace(database: Promise<Database>): WorkspaceApi {
       return freed
     },
   }
-  return api
 }
 
 function follow(project: Project): OpenProject {

@@ -1,13 +1,20 @@
+import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { invert } from '../fs/change'
+import { plainText } from '../fs/text'
+import { hunksOf } from '../ui/review/hunks'
 import { put, storedProject } from './workspace.fixture'
 
 async function withTurn(files) {
   const project = await storedProject(files)
+  const replay = (steps, overwrite) => project.workspace.replay(project.id, 'main', steps, { overwrite })
   return {
     ...project,
     agent: await project.grant({ access: 'write' }, { turn: 'turn' }),
     receipt: async () => (await project.workspace.receipt(project.id, 'turn')).map(({ path }) => path),
-    undo: (overwrite = false) => project.workspace.undo(project.id, 'turn', { overwrite }),
+    replay,
+    undo: async (overwrite = false) =>
+      replay(invert(await project.workspace.receipt(project.id, 'turn')), overwrite),
   }
 }
 
@@ -47,4 +54,35 @@ test('undo changes nothing while one file conflicts, until told to overwrite', a
   expect(await texts()).toEqual({ a: 'mine', b: '2' })
   await undo(true)
   expect(await texts()).toEqual({ a: '1', b: '1' })
+})
+
+test('rejecting any set of hunks, in any order, leaves exactly the others', async () => {
+  const { user, replay, texts } = await withTurn({ a: '' })
+  const edit = fc.constantFrom('', 'changed\r\n', 'changed\r\nand added\r\n')
+  const edits = fc.array(fc.record({ edit, rejected: fc.boolean(), order: fc.nat() }), {
+    minLength: 1,
+    maxLength: 5,
+  })
+  const gap = (n) => Array.from({ length: 8 }, (_, line) => `gap ${n}.${line}\r\n`).join('')
+  await fc.assert(
+    fc.asyncProperty(edits, async (all) => {
+      const text = (isApplied) =>
+        `\uFEFF${all.map((it, n) => gap(n) + (isApplied(it) ? it.edit : `old ${n}\r\n`)).join('')}end`
+      const [before, after] = [text(() => false), text(() => true)]
+      await put(user, 'a', before)
+      const [change] = await put(user, 'a', after)
+      const hunks = hunksOf(change, 0, {
+        before: plainText(Buffer.from(before)),
+        after: plainText(Buffer.from(after)),
+      })
+      const rejected = all
+        .flatMap((it, n) => (it.rejected ? { ...it, hunk: hunks[n] } : []))
+        .sort((a, b) => a.order - b.order)
+      for (const { hunk } of rejected) await replay([hunk.back])
+      expect((await texts()).a).toBe(text((it) => !it.rejected))
+      for (const { hunk } of rejected) await replay([hunk.forward])
+      expect((await texts()).a).toBe(after)
+    }),
+    { seed: 1, numRuns: 40 },
+  )
 })
