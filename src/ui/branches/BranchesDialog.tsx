@@ -1,0 +1,183 @@
+import GitFork from 'lucide-solid/icons/git-fork'
+import { createMemo, createResource, createSignal, For, Show } from 'solid-js'
+import { sameEntry } from '../../fs/entry'
+import type { Change } from '../../fs/change'
+import { plural } from '../../fs/text'
+import { MAIN_COPY, type Resolution } from '../../protocol/workspace'
+import { Changes } from '../chat/log/Changes'
+import { Button } from '../kit/Button'
+import { confirm } from '../kit/confirm'
+import { Dialog } from '../kit/Dialog'
+import { Empty } from '../kit/Empty'
+import { Field } from '../kit/Field'
+import { attempt, toast } from '../kit/toast'
+import { useProject } from '../project-context'
+import type { Branches } from './branches'
+import styles from './branches.module.css'
+import { Conflicts } from './Conflicts'
+
+export default function BranchesDialog(props: { branches: Branches }) {
+  const { branches } = props
+  const copies = createMemo(() => branches.list().map(({ copy }) => copy))
+  const [clash, setClash] = createSignal<{ copy: string; changes: Change[] }>()
+
+  /** Resolves to the files that still conflict. */
+  async function merge(copy: string, resolutions: ReadonlyMap<string, Resolution>): Promise<string[]> {
+    const result = await branches.merge(copy, resolutions)
+    if ('changes' in result) {
+      setClash()
+      toast(`Merged ${plural(result.changes.length, 'file')} into the main copy. Nothing is committed yet.`)
+      return []
+    }
+    const paths = new Set([...resolutions.keys(), ...result.conflicts])
+    setClash({
+      copy,
+      changes: (await branches.compare(MAIN_COPY, copy)).filter(({ path }) => paths.has(path)),
+    })
+    return result.conflicts
+  }
+
+  return (
+    <Dialog
+      title={clash() ? `Merge ${branches.titleOf(clash()!.copy)}` : 'Plan branches'}
+      size="wide"
+      onClose={() => branches.show(false)}
+    >
+      <Show
+        when={!clash()}
+        fallback={
+          <Conflicts
+            changes={clash()?.changes ?? []}
+            merge={(resolutions) => merge(clash()!.copy, resolutions)}
+            onCancel={() => setClash()}
+          />
+        }
+      >
+        <Show
+          when={copies().length > 0}
+          fallback={
+            <Empty icon={GitFork} title="No plan branches">
+              Ask for a plan, then choose Build on a branch. It is built in a copy of its own, for you to
+              compare and merge.
+            </Empty>
+          }
+        >
+          <ul class={styles.list}>
+            <For each={copies()}>
+              {(copy) => <Row branches={branches} copy={copy} merge={() => merge(copy, new Map())} />}
+            </For>
+          </ul>
+          <Comparison branches={branches} copies={[MAIN_COPY, ...copies()]} />
+        </Show>
+      </Show>
+    </Dialog>
+  )
+}
+
+function Row(props: { branches: Branches; copy: string; merge(): Promise<unknown> }) {
+  const { chats, desk, writable } = useProject()
+  const { branches, copy } = props
+  const title = () => branches.titleOf(copy)
+  const changed = () => branches.list().find((branch) => branch.copy === copy)?.changes.length ?? 0
+
+  function status(): string {
+    const turn = branches.turnOn(copy)
+    if (turn) return turn.prompts().length > 0 ? 'Waiting for you in its chat' : 'Building…'
+    return changed() > 0 ? `${plural(changed(), 'file')} to merge` : 'Nothing to merge'
+  }
+  async function openChat(id: string) {
+    branches.show(false)
+    await chats.select(id)
+    desk.reveal('chat')
+  }
+  async function drop() {
+    const lost = changed() > 0 ? `, with its changes to ${plural(changed(), 'file')}` : ''
+    const message = `The branch and its chat are deleted${lost}. This cannot be undone.`
+    if (await confirm({ title: `Drop ${title()}?`, message, action: 'Drop branch', danger: true }))
+      await branches.drop(copy)
+  }
+
+  return (
+    <li aria-label={title()}>
+      <div>
+        <b>{title()}</b>
+        <small>{status()}</small>
+      </div>
+      <Show when={branches.chatOf(copy)}>
+        {(chat) => (
+          <Button size="small" variant="ghost" onClick={() => void attempt(() => openChat(chat().id))}>
+            Open chat
+          </Button>
+        )}
+      </Show>
+      <Button size="small" disabled={!writable()} onClick={() => void attempt(drop)}>
+        Drop
+      </Button>
+      <Button
+        size="small"
+        disabled={!writable() || changed() === 0 || branches.turnOn(copy) !== undefined}
+        onClick={() => void attempt(props.merge)}
+      >
+        Merge
+      </Button>
+    </li>
+  )
+}
+
+const sameChanges = (a: readonly Change[] | undefined, b: readonly Change[] | undefined): boolean =>
+  a?.length === b?.length &&
+  (a ?? []).every(
+    ({ path, before, after }, at) =>
+      path === b![at]!.path && sameEntry(before, b![at]!.before) && sameEntry(after, b![at]!.after),
+  )
+
+function Comparison(props: { branches: Branches; copies: string[] }) {
+  const project = useProject()
+  const onScreen = project.chats.current().info().copy
+  const [chosen, choose] = createSignal({ from: MAIN_COPY, to: onScreen === MAIN_COPY ? '' : onScreen })
+  const sides = () => {
+    const { from, to } = chosen()
+    return {
+      from: props.copies.includes(from) ? from : MAIN_COPY,
+      to: props.copies.includes(to) ? to : props.copies.at(-1)!,
+    }
+  }
+  const [found] = createResource(
+    () => ({ ...sides(), revision: project.revision() }),
+    ({ from, to }) => attempt(() => props.branches.compare(from, to)),
+    { initialValue: undefined },
+  )
+  // A diff that is being read stays unfolded while something else changes.
+  const changes = createMemo(() => found.latest, undefined, { equals: sameChanges })
+
+  const side = (label: string, name: 'from' | 'to') => (
+    <Field label={label}>
+      <select onChange={(event) => choose({ ...sides(), [name]: event.currentTarget.value })}>
+        <For each={props.copies}>
+          {(copy) => (
+            <option value={copy} selected={copy === sides()[name]}>
+              {props.branches.titleOf(copy)}
+            </option>
+          )}
+        </For>
+      </select>
+    </Field>
+  )
+  return (
+    <>
+      <div class={styles.sides}>
+        {side('Compare from', 'from')}
+        {side('Compare to', 'to')}
+      </div>
+      <Show when={changes()}>
+        {(all) => (
+          <Show when={all().length > 0} fallback={<small>These two have the same files.</small>}>
+            <div class={styles.changes}>
+              <Changes changes={all()} open />
+            </div>
+          </Show>
+        )}
+      </Show>
+    </>
+  )
+}
