@@ -3,7 +3,7 @@ import { allowCors } from './git'
 import { listen } from './server'
 
 /**
- * The part of GitHub's REST API that Latch uses, scripted from its documentation over a real repository.
+ * The part of GitHub's REST API that Latch uses, scripted over a real repository.
  * Like GitHub, it gives times in UTC and messages without their last line end.
  */
 export async function serveGitHub(folder, { token, trimsMessages = false } = {}) {

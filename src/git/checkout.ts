@@ -7,7 +7,9 @@ import { editIndex, readIndex } from './index-state'
 import { readBlob } from './objects'
 import { visible, type Repository } from './repository'
 import { workingTree } from './status'
-import { diffTrees, fileAt, sameItem, type ItemEdit } from './trees'
+import { diffTrees, fileAt, sameItem, type Item, type ItemEdit } from './trees'
+
+const READ_AT_ONCE = 32
 
 /** Takes the index and the working files from one tree to another, keeping uncommitted work or refusing. */
 export async function switchTree(repo: Repository, from: string, to: string, action: string): Promise<void> {
@@ -83,27 +85,35 @@ export async function writeWorkingFiles(repo: Repository, edits: readonly ItemEd
   const isAttributes = ({ path }: ItemEdit) => basename(path) === '.gitattributes'
   for (const group of [edits.filter(isAttributes), edits.filter((edit) => !isAttributes(edit))]) {
     const conversion = new Conversion(repo)
+    const additions = group.filter(({ after }) => after)
     const writes: Write[] = []
-    let total = 0
-    for (const { path, after } of group) {
-      if (!after) continue
-      checkPath(path)
-      const { mode, id } = after
-      if (mode === 'submodule' || mode === 'folder') {
-        writes.push({ path, content: FOLDER })
-        continue
+    let size = 0
+    for (let done = 0; done < additions.length; done += READ_AT_ONCE) {
+      const batch = additions.slice(done, done + READ_AT_ONCE)
+      for (const write of await Promise.all(
+        batch.map(({ path, after }) => toWrite(repo, conversion, path, after!)),
+      )) {
+        size += write.content instanceof Uint8Array ? write.content.length : 0
+        checkProjectSize(writes.push(write), size)
       }
-      const blob = await readBlob(repo, id)
-      checkFileSize(path, blob.length)
-      checkProjectSize(writes.length + 1, (total += blob.length))
-      const bytes = mode === 'symlink' ? blob : await conversion.toWorking(path, blob)
-      const isStored = bytes === blob && files.blobs.has(id)
-      writes.push(
-        isStored ? { path, content: { mode, hash: id, size: blob.length } } : { path, content: bytes, mode },
-      )
     }
     await files.apply(writes)
   }
+}
+
+async function toWrite(
+  repo: Repository,
+  conversion: Conversion,
+  path: string,
+  { mode, id }: Item,
+): Promise<Write> {
+  checkPath(path)
+  if (mode === 'submodule' || mode === 'folder') return { path, content: FOLDER }
+  const blob = await readBlob(repo, id)
+  checkFileSize(path, blob.length)
+  const bytes = mode === 'symlink' ? blob : await conversion.toWorking(path, blob)
+  const isStored = bytes === blob && repo.files.blobs.has(id)
+  return isStored ? { path, content: { mode, hash: id, size: blob.length } } : { path, content: bytes, mode }
 }
 
 /** A tree comes from someone else, and the project may be exported to a disk. */

@@ -1,8 +1,8 @@
-import { diff3Merge } from 'node-diff3'
-import { concatBytes } from '../fs/entry'
+import { mergeText, type Labels } from '../fs/merge-text'
 import { dirname } from '../fs/path'
-import { byteLines, encodeText, isBinary } from '../fs/text'
+import { isBinary } from '../fs/text'
 import type { Conflict } from './index-state'
+
 import { readBlob } from './objects'
 import { withRenames } from './renames'
 import type { Repository } from './repository'
@@ -17,11 +17,6 @@ import {
   type Item,
   type ItemEdit,
 } from './trees'
-
-export interface Labels {
-  ours: string
-  theirs: string
-}
 
 export interface MergedTree {
   /** A conflicted file is in it as the user should find it: with markers, where it is text. */
@@ -126,48 +121,4 @@ async function mergeFile(
   if (versions.some(isBinary)) return { item: ours, isClean: false }
   const { bytes, isClean } = mergeText(versions, labels)
   return { item: { mode, id: await repo.files.blobs.put(bytes) }, isClean }
-}
-
-function mergeText(versions: readonly Uint8Array[], labels: Labels): { bytes: Uint8Array; isClean: boolean } {
-  const bytesOf = new Map<string, Uint8Array>()
-  const [ours = [], base = [], theirs = []] = versions.map((version) =>
-    byteLines(version).map(({ key, bytes }) => (bytesOf.set(key, bytes), key)),
-  )
-  const eol = ours[0]?.endsWith('\r\n') ? '\r\n' : '\n'
-  const parts: Uint8Array[] = []
-  const put = (lines: readonly string[]) => lines.forEach((line) => parts.push(bytesOf.get(line)!))
-  const mark = (text: string) =>
-    parts.push(encodeText(`${(parts.at(-1)?.at(-1) ?? 0x0a) === 0x0a ? '' : eol}${text}${eol}`))
-
-  // diff3's cost grows with the square of the number of equal lines, so it gets only the part that differs.
-  const [start, end] = sharedEnds([ours, base, theirs])
-  const middle = (lines: string[]) => lines.slice(start, lines.length - end)
-  const regions = diff3Merge(middle(ours), middle(base), middle(theirs))
-  put(ours.slice(0, start))
-  for (const { ok, conflict } of regions) {
-    put(ok ?? [])
-    if (!conflict) continue
-    const { a, b } = conflict
-    const [first, last] = sharedEnds([a, b])
-    put(a.slice(0, first))
-    mark(`<<<<<<< ${labels.ours}`)
-    put(a.slice(first, a.length - last))
-    mark('=======')
-    put(b.slice(first, b.length - last))
-    mark(`>>>>>>> ${labels.theirs}`)
-    put(a.slice(a.length - last))
-  }
-  put(ours.slice(ours.length - end))
-  return { bytes: concatBytes(parts), isClean: regions.every(({ conflict }) => !conflict) }
-}
-
-/** How many lines all versions share at the start, and then at the end. */
-function sharedEnds(versions: readonly string[][]): [start: number, end: number] {
-  const shortest = Math.min(...versions.map(({ length }) => length))
-  const agreeAt = (position: number) =>
-    versions.every((lines) => lines.at(position) === versions[0]!.at(position))
-  let [start, end] = [0, 0]
-  while (start < shortest && agreeAt(start)) start++
-  while (start + end < shortest && agreeAt(-1 - end)) end++
-  return [start, end]
 }

@@ -1,4 +1,4 @@
-import { deleteRef, Errors, listRefs, resolveRef } from 'isomorphic-git'
+import { deleteRef, listRefs } from 'isomorphic-git'
 import { formatSignature, readCommit, signature } from './objects'
 import { readGitFile, writeGitFiles, type Repository } from './repository'
 import { EMPTY_TREE } from './trees'
@@ -21,14 +21,19 @@ export function checkRefName(name: string, kind: string): void {
   if (!isRefName(name) || name === 'HEAD') throw new Error(`'${name}' is not a valid ${kind} name`)
 }
 
-export async function readRef(repo: Repository, ref: string): Promise<string | undefined> {
-  if (!isRefName(ref)) return undefined
-  try {
-    return await resolveRef({ ...repo.iso, ref })
-  } catch (error) {
-    if (error instanceof Errors.NotFoundError) return undefined
-    throw error
-  }
+/** isomorphic-git parses this file again for each ref, which takes seconds with thousands of tags. */
+function packedRefs(repo: Repository): Promise<Map<string, string>> {
+  return repo.memory.recall(`packed-refs ${repo.gitDir.tree.get('packed-refs')?.hash}`, async () => {
+    const rows = ((await readGitFile(repo, 'packed-refs')) ?? '').matchAll(/^([0-9a-f]{40}) (\S+)/gm)
+    return new Map(Array.from(rows, ([, id, ref]) => [ref!, id!]))
+  })
+}
+
+/** By its full name, through as many symbolic refs as git follows. */
+export async function readRef(repo: Repository, ref: string, hops = 5): Promise<string | undefined> {
+  const text = (await readGitFile(repo, ref)) ?? (await packedRefs(repo)).get(ref) ?? ''
+  const target = /^ref: (\S+)/.exec(text)?.[1]
+  return target && hops > 0 ? readRef(repo, target, hops - 1) : /^[0-9a-f]{40}\b/.exec(text)?.[0]
 }
 
 export async function writeRef(repo: Repository, ref: string, id: string | undefined): Promise<void> {

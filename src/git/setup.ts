@@ -2,6 +2,7 @@ import type { Write } from '../fs/change'
 import { hashBlob } from '../fs/entry'
 import { isInNodeModules } from '../fs/path'
 import { isSecretPath } from '../fs/secrets'
+import type { LeftOut } from '../protocol/workspace'
 import { writeWorkingFiles } from './checkout'
 import { withoutCr } from './conversion'
 import { decodeIndex, type IndexRow } from './index-file'
@@ -19,11 +20,12 @@ export async function createRepository(repo: Repository, branch = 'main'): Promi
   await writeObject(repo, { type: 'tree', body: new Uint8Array() })
 }
 
-/** Adopts the `.git` that came with an import, or starts a repository. */
-export async function setUpRepository(repo: Repository): Promise<void> {
+/** Adopts the `.git` that came with an import, or starts a repository and says if that replaced one. */
+export async function setUpRepository(repo: Repository): Promise<LeftOut[]> {
+  const cameWithOne = repo.gitDir.tree.files().length > 0
   const imported = repo.files.tree
   // What cannot be read (SHA-256, reftable, objects kept elsewhere) must not keep the files from opening.
-  if (await adopt(repo).catch(() => false)) return
+  if (await adopt(repo).catch(() => false)) return []
   repo.files.tree = imported
   await repo.gitDir.apply(repo.gitDir.tree.entries().map(([path]) => ({ path, content: null })))
 
@@ -38,6 +40,9 @@ export async function setUpRepository(repo: Repository): Promise<void> {
   await writeIndex(repo, { tree, conflicts: [] })
   const id = await writeCommit(repo, { tree, parent: [], message: 'Initial commit\n' })
   await advanceHead(repo, id, 'commit (initial): Initial commit')
+  return cameWithOne
+    ? [{ path: '.git', reason: 'its history could not be read, so a new one was started' }]
+    : []
 }
 
 async function adopt(repo: Repository): Promise<boolean> {

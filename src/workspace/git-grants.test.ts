@@ -80,7 +80,7 @@ test("a read-only grant, a throw-away copy and a plan's branch can read and cann
   const refusals = [
     { rights: { access: 'read' }, refusal: /read-only/ },
     { rights: { access: 'scratch' }, refusal: /cannot change the repository/ },
-    { copy: 'plan-1', refusal: /plan's branch/ },
+    { copy: await user.newBranch(), refusal: /plan's branch/ },
   ]
   for (const { refusal, ...spec } of refusals) {
     const limited = await user.as({ turn: 'turn', ...spec })

@@ -7,11 +7,11 @@ import { applyHunk } from '../git/staging'
 import { changesView, logView, refsView, statusView, versionsView } from '../git/views'
 import type { Git } from '../protocol/git'
 import { untilAborted } from '../protocol/rpc'
-import { MAIN_COPY } from '../protocol/workspace'
+import { MAIN_COPY, type LeftOut } from '../protocol/workspace'
 import type { Grant, WorkingCopy } from './grant'
 import type { Project } from './project'
 
-export const initRepository = (copy: WorkingCopy): Promise<void> => setUpRepository(openRepository(copy))
+export const initRepository = (copy: WorkingCopy): Promise<LeftOut[]> => setUpRepository(openRepository(copy))
 
 export const gitDirForExport = (copy: WorkingCopy): Promise<Write[]> => exportGitDir(openRepository(copy))
 

@@ -67,6 +67,7 @@ export async function openProject(source, access = source.access) {
     ...user,
     as,
     leftOut,
+    newBranch: () => workspace.branches.create(project.id),
     write: (contents) =>
       user.api.files.apply(
         Object.entries(contents).map(([path, it]) => {

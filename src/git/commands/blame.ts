@@ -1,8 +1,8 @@
-import { diffArrays } from 'diff'
 import { decodeText } from '../../fs/text'
 import { formatDate } from '../format/commit'
 import { asLines } from '../format/paths'
 import { commitNamed, commitReader } from '../history'
+import { changedRegions, splitLines } from '../../fs/line-diff'
 import { readBlob, signature, type Commit } from '../objects'
 import { workingItem } from '../staging'
 import { fileAt, isRegular } from '../trees'
@@ -22,7 +22,7 @@ export const blame: LocalCommand = async (repo, call) => {
   const committed = repo.hides?.(path) ? undefined : await fileAt(repo, start.tree, path)
   if (!committed || !isRegular(committed)) throw new Error(`no such path '${path}' in ${revision ?? 'HEAD'}`)
 
-  const linesOf = async (id: string) => decodeText(await readBlob(repo, id)).match(/[^\n]*\n|[^\n]+/g) ?? []
+  const linesOf = async (id: string) => splitLines(decodeText(await readBlob(repo, id)))
   const blob = (revision ? committed : ((await workingItem(repo, path, committed)) ?? committed)).id
   const text = await linesOf(blob)
   const author = { ...(await signature(repo)), name: 'Not Committed Yet' }
@@ -73,17 +73,15 @@ function takeAll(lines: Map<number, number>): Map<number, number> {
 
 /** Removes the lines that the older version has too, and returns them by their place there. */
 function takeUnchanged(lines: Map<number, number>, older: string[], newer: string[]): Map<number, number> {
-  const parts = diffArrays(older, newer, { timeout: 2000 })
-  if (!parts) throw new Error('This file has changed too much to be blamed here.')
   const taken = new Map<number, number>()
-  let [from, to] = [0, 0]
-  for (const { added, removed, count } of parts) {
-    for (let step = 0; step < count && !added && !removed; step++) {
-      const final = lines.get(to + step)
-      if (final !== undefined && lines.delete(to + step)) taken.set(from + step, final)
+  let [oldLine, line] = [0, 0]
+  const last = { start: newer.length, end: 0, to: 0 }
+  for (const { start, end, to } of [...changedRegions(older, newer), last]) {
+    for (; line < start; line++, oldLine++) {
+      if (lines.has(line)) taken.set(oldLine, lines.get(line)!)
+      lines.delete(line)
     }
-    if (!added) from += count
-    if (!removed) to += count
+    ;[oldLine, line] = [to, end]
   }
   return taken
 }

@@ -1,9 +1,11 @@
+import type { Labels } from '../../fs/merge-text'
 import { localChangesError, resetFiles, resetIndex, switchTree } from '../checkout'
 import { formatDiff } from '../format/diff'
 import { asLines } from '../format/paths'
 import { commitNamed, compareHistories, DEEPEN, parentTree, shallowCommits } from '../history'
 import { editIndex, readIndex, writeIndex, type Conflict } from '../index-state'
-import { mergeTrees, type Labels, type MergedTree } from '../merge-trees'
+
+import { mergeTrees, type MergedTree } from '../merge-trees'
 import { readCommit, shortId, subjectOf, writeCommit, type Commit } from '../objects'
 import { checkNothingPending, readPending, writePending, type Pending } from '../pending'
 import { advanceHead, readHead, readRef, writeRef } from '../refs'

@@ -1,10 +1,11 @@
 import { Buffer } from 'buffer'
 import { encodeText, isBinary } from '../../fs/text'
-import { diffHunks, type Hunk } from '../../fs/unified-diff'
+import { changedRegions, splitLines } from '../../fs/line-diff'
 import { readBlob, shortId } from '../objects'
 import type { FileChange } from '../renames'
 import type { Repository } from '../repository'
 import { isRegular, OCTAL_MODES, type Item } from '../trees'
+import { formatHunks } from './hunks'
 import { asLines, describeRename, type Quote } from './paths'
 
 const STAT_WIDTH = 80
@@ -20,7 +21,8 @@ export interface DiffStyle {
 interface FileDiff extends FileChange {
   /** Set for a binary file. */
   sizes?: [before: number, after: number]
-  hunks: (Hunk & { heading: string })[]
+  /** One character for each byte. */
+  hunks: string
   added: number
   removed: number
 }
@@ -74,25 +76,23 @@ export async function contentOf(repo: Repository, item: Item | undefined): Promi
 
 async function compare(repo: Repository, change: FileChange, context: number | undefined): Promise<FileDiff> {
   const plain = { path: change.path, before: change.before, after: change.after, rename: change.rename }
-  const unchanged = { ...plain, hunks: [], added: 0, removed: 0 }
+  const unchanged = { ...plain, hunks: '', added: 0, removed: 0 }
   if (change.before?.id === change.after?.id) return unchanged
   const [old, current] = [await contentOf(repo, change.before), await contentOf(repo, change.after)]
   if (isBinary(old) || isBinary(current)) return { ...unchanged, sizes: [old.length, current.length] }
 
   // One character a byte, so that a BOM, or a byte that is not UTF-8, is a difference like any other.
-  const [before, after] = [Buffer.from(old).toString('latin1'), Buffer.from(current).toString('latin1')]
-  const oldLines = before.split('\n')
-  let [heading, searched] = ['', 0]
-  const hunks = diffHunks(before, after, context).map((hunk) => {
-    for (; searched < hunk.oldStart - 1; searched++) {
-      if (/^[A-Za-z_$]/.test(oldLines[searched]!))
-        heading = oldLines[searched]!.slice(0, 80).replace(/[ \t\r]+$/, '')
-    }
-    return { ...hunk, heading }
-  })
-  const count = (sign: string) =>
-    hunks.reduce((sum, { lines }) => sum + lines.filter((line) => line[0] === sign).length, 0)
-  return { ...plain, hunks, added: count('+'), removed: count('-') }
+  const [before, after] = [
+    splitLines(Buffer.from(old).toString('latin1')),
+    splitLines(Buffer.from(current).toString('latin1')),
+  ]
+  const regions = changedRegions(before, after)
+  return {
+    ...plain,
+    hunks: formatHunks(before, after, regions, context),
+    added: regions.reduce((sum, { start, end }) => sum + end - start, 0),
+    removed: regions.reduce((sum, { from, to }) => sum + to - from, 0),
+  }
 }
 
 function patch({ path, before, after, rename, sizes, hunks }: FileDiff, quote: Quote): string {
@@ -116,15 +116,8 @@ function patch({ path, before, after, rename, sizes, hunks }: FileDiff, quote: Q
   const [from, to] = [before ? a : '/dev/null', after ? b : '/dev/null']
   if (sizes) lines.push(`Binary files ${from} and ${to} differ`)
   const ended = (name: string) => (name.includes(' ') ? `${name}\t` : name)
-  if (hunks.length > 0) lines.push(`--- ${ended(from)}`, `+++ ${ended(to)}`)
-
-  const range = (start: number, count: number) =>
-    count === 1 ? start : `${count ? start : start - 1},${count}`
-  const body = hunks.map(
-    ({ oldStart, oldLines, newStart, newLines, heading, lines: changed }) =>
-      `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@${heading && ` ${heading}`}\n${asLines(changed)}`,
-  )
-  return asLines(lines) + Buffer.from(body.join(''), 'latin1').toString()
+  if (hunks) lines.push(`--- ${ended(from)}`, `+++ ${ended(to)}`)
+  return asLines(lines) + Buffer.from(hunks, 'latin1').toString()
 }
 
 function nameStatus(change: FileChange, quote: Quote): string {

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { decodeText } from '../../fs/text'
 import { defineTool } from '../tool'
 import { runGit } from './run-git'
 
@@ -14,6 +15,12 @@ export const gitCommit = defineTool({
     },
   ],
   async run({ message, paths = [] }, context) {
+    // Staging marks a conflict as resolved, whatever is in the file.
+    for (const path of (await context.access.git.status()).conflicted) {
+      const file = await context.access.files.read(path)
+      if (file && /^<{7} /m.test(decodeText(file.bytes)))
+        throw new Error(`${path} still has conflict markers. Resolve them first.`)
+    }
     await runGit(context, ['--literal-pathspecs', 'add', '--all', '--', ...paths])
     const text = await runGit(context, [
       '--literal-pathspecs',

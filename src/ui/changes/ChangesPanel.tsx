@@ -66,7 +66,6 @@ export default function ChangesPanel(props: { status: LiveStatus; complete: Comp
               <For each={PAGES}>
                 {(name) => (
                   <Button
-                    class={styles.page}
                     size="small"
                     variant="ghost"
                     aria-pressed={page() === name}

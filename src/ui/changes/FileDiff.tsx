@@ -1,4 +1,5 @@
 import { EditorView } from '@codemirror/view'
+import FilePen from 'lucide-solid/icons/file-pen'
 import {
   createEffect,
   createMemo,
@@ -9,7 +10,7 @@ import {
   type ParentProps,
 } from 'solid-js'
 import type { Comparison, HunkAction, HunkRange } from '../../protocol/git'
-import { Button } from '../kit/Button'
+import { IconButton } from '../kit/Button'
 import { Empty } from '../kit/Empty'
 import { loadLanguage } from '../kit/syntax'
 import { toast } from '../kit/toast'
@@ -32,9 +33,12 @@ export function FileHeader(props: ParentProps<{ path: string }>) {
       <span class={styles.spacer} />
       {props.children}
       <Show when={project.tree().get(props.path)?.hash}>
-        <Button size="small" variant="ghost" onClick={() => project.desk.openFile(props.path)}>
-          Open in editor
-        </Button>
+        <IconButton
+          size="small"
+          icon={FilePen}
+          label="Open in the editor"
+          onClick={() => project.desk.openFile(props.path)}
+        />
       </Show>
     </div>
   )

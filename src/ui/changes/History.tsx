@@ -18,8 +18,12 @@ const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle
 export function History(props: { status: GitStatus; actions: GitActions }) {
   const { git } = useProject().access
   const [limit, setLimit] = createSignal(PAGE)
+  // Not the whole status, which is new after every keystroke that is saved.
+  const position = createMemo(() =>
+    JSON.stringify([props.status.head, props.status.branch, props.status.upstream]),
+  )
   const [log] = createResource(
-    () => ({ status: props.status, limit: limit() }),
+    () => ({ position: position(), fetched: props.actions.outcome(), limit: limit() }),
     async (request) => new Map((await git.log(request.limit)).map((commit) => [commit.id, commit])),
   )
   const commits = () => log.latest ?? new Map<string, Commit>()

@@ -113,9 +113,9 @@ export function Uncommitted(props: { status: GitStatus; actions: GitActions; com
                 </FileRow>
               ) : (
                 <div class={styles.heading}>
-                  <h3>
+                  <h2>
                     {TITLES[group]} <small>{files()[group].size}</small>
-                  </h3>
+                  </h2>
                   <RowActions group={group} path="" />
                 </div>
               )

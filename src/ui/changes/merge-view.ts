@@ -1,4 +1,4 @@
-import { getChunks, getOriginalDoc, unifiedMergeView } from '@codemirror/merge'
+import { getChunks, getOriginalDoc, unifiedMergeView, type Chunk } from '@codemirror/merge'
 import { syntaxHighlighting } from '@codemirror/language'
 import { EditorState, Text, type Extension } from '@codemirror/state'
 import { EditorView, lineNumbers } from '@codemirror/view'
@@ -26,6 +26,7 @@ const diffTheme = EditorView.theme({
     color: 'var(--text-muted)',
     font: 'var(--text-sm) var(--font)',
   },
+  '.cm-collapsedLines:before, .cm-collapsedLines:after': { display: 'none' },
   '.cm-deletedChunk .cm-chunkButtons': { display: 'flex', gap: '4px', zIndex: 1 },
   '.cm-deletedChunk .cm-chunkButtons button': {
     margin: 0,
@@ -38,9 +39,19 @@ const diffTheme = EditorView.theme({
   },
 })
 
-/** A chunk that reaches the end of a text ends one past it. */
-const lineAt = (text: Text, position: number): number =>
-  position > text.length ? text.lines : text.lineAt(position).number - 1
+/** From the chunk's changes: its own bounds come out empty when all it does is add or remove a blank line. */
+export function rangeOf({ fromA, fromB, changes }: Chunk, old: Text, current: Text): HunkRange {
+  const [first, last] = [changes[0]!, changes.at(-1)!]
+  const [endA, endB] = [old.lineAt(fromA + last.toA), current.lineAt(fromB + last.toB)]
+  const endsBetweenLines = endA.from === fromA + last.toA && endB.from === fromB + last.toB
+  return {
+    before: { from: old.lineAt(fromA + first.fromA).number - 1, to: endA.number - Number(endsBetweenLines) },
+    after: {
+      from: current.lineAt(fromB + first.fromB).number - 1,
+      to: endB.number - Number(endsBetweenLines),
+    },
+  }
+}
 
 export function mergeViewState(
   { before, after }: { before: string; after: string },
@@ -81,11 +92,7 @@ function control(button: HunkButton | undefined): HTMLElement {
     const chunk = getChunks(view.state)!.chunks.find(
       ({ fromB, endB }) => fromB <= position && position <= endB,
     )!
-    const [old, current] = [getOriginalDoc(view.state), view.state.doc]
-    button?.run({
-      before: { from: lineAt(old, chunk.fromA), to: lineAt(old, chunk.toA) },
-      after: { from: lineAt(current, chunk.fromB), to: lineAt(current, chunk.toB) },
-    })
+    button?.run(rangeOf(chunk, getOriginalDoc(view.state), view.state.doc))
   })
   return element
 }
