@@ -53,6 +53,12 @@ test('each tab has a session of its own, and one can work while another is busy'
   expect(await terminal.run('pwd; touch src/go')).toBe('/project')
   await page.getByRole('button', { name: /^Shell 1/ }).click()
   await terminal.shows(/released\n~\/src \$$/)
+
+  await page.keyboard.type('exit\n')
+  await expect(latch.button('Shell 1')).toBeHidden()
+  await latch.button('Close this shell').click()
+  await expect(latch.button('Shell 3')).toBeVisible()
+  expect(await terminal.run('echo fresh')).toBe('fresh')
 })
 
 for (const [what, command] of [
