@@ -1,17 +1,14 @@
 // zip.js sets up several streams for each file, and fflate cannot write more than 65,535 files.
 // The records are those of PKWARE's APPNOTE, section 4.3.
 import crc32 from 'crc-32'
-import { deflateSync } from 'fflate'
 import { concatBytes, type Entry } from '../fs/entry'
 import { encodeText } from '../fs/text'
+import { deflateIfSmaller } from './deflate'
 
 const UNIX_MODES = { file: 0o100644, executable: 0o100755, symlink: 0o120777, folder: 0o040755 }
 const [STORED, DEFLATED] = [0, 8]
 const [NEEDS_DEFLATE, NEEDS_ZIP64, MADE_ON_UNIX, UTF8_NAMES] = [20, 45, 0x0300, 0x0800]
 const MAX_PLAIN_ENTRIES = 0xffff
-
-/** Below this, deflating saves less than it costs to start. */
-const MIN_DEFLATED = 256
 
 /** What has been written is handed to the browser in parts of this size, which it may keep on disk. */
 const PART_BYTES = 4 * 1024 * 1024
@@ -48,8 +45,7 @@ export class ZipWriter {
 
   add(path: string, mode: Entry['mode'], bytes: Uint8Array): void {
     const name = encodeText(mode === 'folder' ? `${path}/` : path)
-    const deflated = bytes.length < MIN_DEFLATED ? bytes : deflateSync(bytes, { level: 1 })
-    const packed = deflated.length < bytes.length ? deflated : bytes
+    const packed = deflateIfSmaller(bytes)
     const shared = record(
       [2, NEEDS_DEFLATE],
       [2, UTF8_NAMES],

@@ -1,14 +1,31 @@
-import { Uint8ArrayReader, ZipReader, type Entry } from '@zip.js/zip.js/lib/zip-core-native.js'
+import { Uint8ArrayReader, ZipReader, type Entry as FullEntry } from '@zip.js/zip.js/lib/zip-core-native.js'
 import crc32 from 'crc-32'
-import { Inflate, inflateSync } from 'fflate'
 import { checkProjectSize, LIMITS } from '../fs/limits'
 import { messageOf } from '../fs/text'
+import { inflate } from './deflate'
 import type { Incoming } from './import'
 
 const [STORED, DEFLATED] = [0, 8]
 
-/** Deflate expands a thousandfold at most, so one step of a bomb stays near 16 MB. */
-const INFLATE_STEP = 16 * 1024
+/** zip.js keeps over 3 kB for each entry, of which this is all that an import needs. */
+const slim = (entry: FullEntry) => {
+  const { filename, directory, symlink, executable, encrypted } = entry
+  const { offset, compressionMethod, compressedSize, uncompressedSize, crc32: checksum } = entry
+  return {
+    filename,
+    directory,
+    symlink,
+    executable,
+    encrypted,
+    offset,
+    compressionMethod,
+    compressedSize,
+    uncompressedSize,
+    checksum,
+  }
+}
+
+type Entry = ReturnType<typeof slim>
 
 /** Room for a `node_modules` that will be left out. */
 const MAX_ENTRIES = 5 * LIMITS.files
@@ -36,7 +53,7 @@ async function readDirectory(bytes: Uint8Array): Promise<Entry[]> {
   try {
     // Names that leave the project are reported one by one, as left out.
     const reader = new ZipReader(new Uint8ArrayReader(bytes), { filenameValidation: 'tolerant' })
-    for await (const entry of reader.getEntriesGenerator()) if (entries.push(entry) > MAX_ENTRIES) break
+    for await (const entry of reader.getEntriesGenerator()) if (entries.push(slim(entry)) > MAX_ENTRIES) break
   } catch (error) {
     throw new Error(`This is not a zip file, or it is damaged (${messageOf(error)}).`, { cause: error })
   }
@@ -64,29 +81,8 @@ function extract(zip: Uint8Array, entry: Entry): Uint8Array {
     throw new Error('it is not compressed with Deflate. Unpack the zip, and use Open folder')
   }
   const bytes = entry.compressionMethod === STORED ? packed : inflate(packed, entry.uncompressedSize)
-  if (bytes.length !== entry.uncompressedSize || crc32.buf(bytes) >>> 0 !== entry.crc32) {
+  if (bytes.length !== entry.uncompressedSize || crc32.buf(bytes) >>> 0 !== entry.checksum) {
     throw new Error('the zip is damaged')
   }
-  return bytes
-}
-
-function inflate(packed: Uint8Array, declaredSize: number): Uint8Array {
-  // A streaming inflater costs more to start than a small file takes. The spare byte shows up a false size.
-  if (packed.length <= INFLATE_STEP && declaredSize <= INFLATE_STEP * 16)
-    return checkSize(inflateSync(packed, { out: new Uint8Array(declaredSize + 1) }), declaredSize)
-  const whole = new Uint8Array(declaredSize)
-  let size = 0
-  const inflater = new Inflate((part) => {
-    whole.set(checkSize(part, declaredSize - size), size)
-    size += part.length
-  })
-  for (let start = 0; start < packed.length; start += INFLATE_STEP) {
-    inflater.push(packed.subarray(start, start + INFLATE_STEP), start + INFLATE_STEP >= packed.length)
-  }
-  return whole.subarray(0, size)
-}
-
-function checkSize(bytes: Uint8Array, room: number): Uint8Array {
-  if (bytes.length > room) throw new Error('it unpacks to more than the zip declares')
   return bytes
 }
