@@ -8,7 +8,8 @@ export function liveEntries(log: readonly LogEntry[]): readonly LogEntry[] {
   for (let position = log.length - 1; position >= 0; position--) {
     const entry = log[position]!
     if (entry.type !== 'rewind') live.push(entry)
-    else position = (positions.get(entry.head ?? '') ?? -1) + 1
+    // A head never lies ahead, but a log may come from a file.
+    else position = Math.min(position, (positions.get(entry.head ?? '') ?? -1) + 1)
   }
   return live.reverse()
 }
