@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url'
 import { expect, test } from '@playwright/test'
 import sirv from 'sirv'
 import { build } from 'vite'
@@ -35,7 +36,10 @@ for (const count of [3000, 30_000]) {
         target: 'es2024',
         modulePreload: false,
         minify: false,
-        rolldownOptions: { input: 'e2e/bench/git-worker.ts', output: { entryFileNames: 'worker.js' } },
+        rolldownOptions: {
+          input: fileURLToPath(new URL('./git-worker.ts', import.meta.url)),
+          output: { entryFileNames: 'worker.js' },
+        },
       },
     })
     const files = sirv(outputDir)

@@ -15,7 +15,7 @@ import { describeMerge, mergeIntoIndex } from './merge'
 import { longStatus } from './status'
 
 // A stash is stored as git stores it, so native git can apply one from an export, and the reverse.
-export const STASH = 'refs/stash'
+const STASH = 'refs/stash'
 
 export const stash: LocalCommand = async (repo, call) => {
   const [action = 'push', ...rest] = call.operands

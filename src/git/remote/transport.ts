@@ -22,13 +22,13 @@ export interface FetchRequest {
   wantsTags?: boolean
 }
 
-export interface PushRequest {
+interface PushRequest {
   ref: string
   id: string
   remoteRef: string
 }
 
-export interface Pushed {
+interface Pushed {
   /** Where the remote's ref was, if it existed. */
   old: string | undefined
   /** Where it is now. GitHub's API may give the same commit another id. */

@@ -27,7 +27,16 @@ const diffTheme = EditorView.theme({
     font: 'var(--text-sm) var(--font)',
   },
   '.cm-collapsedLines:before, .cm-collapsedLines:after': { display: 'none' },
-  '.cm-deletedChunk .cm-chunkButtons': { display: 'flex', gap: '4px', zIndex: 1 },
+  // In a row of their own, so that they never cover the code.
+  '.cm-deletedChunk .cm-chunkButtons': {
+    position: 'static',
+    display: 'flex',
+    justifyContent: 'end',
+    gap: '4px',
+    marginLeft: '-6px',
+    padding: '2px 6px',
+    background: 'var(--panel)',
+  },
   '.cm-deletedChunk .cm-chunkButtons button': {
     margin: 0,
     padding: '0 8px',
