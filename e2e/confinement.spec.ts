@@ -1,3 +1,4 @@
+import sirv from 'sirv'
 import { call, expect, openSettingsSection, test as base } from './support/node'
 import { listen } from './support/server'
 import { openTerminal } from './support/terminal'
@@ -53,7 +54,10 @@ test('there is no network until the user allows a host, nor after they remove it
   const main = `
     const url = '${outside.url}'
     console.log(await fetch(url + '/fetch').then((response) => response.json(), (error) => error.message))
-    await (0, eval)('(url) => im' + 'port(url)')(url + '/import').catch(() => {})`
+    // The browser's own import, which the event loop does not wait for.
+    const waiting = setInterval(() => {}, 100)
+    await (0, eval)('(url) => import(url)')(url + '/import').catch(() => {})
+    clearInterval(waiting)`
   await engine.start({ 'main.mjs': main })
   const refusal = expect.stringContaining(`${outside.url} is not an allowed host`)
   expect(await engine.run('node main.mjs')).toEqual([refusal])
@@ -103,6 +107,30 @@ test('on a host that does not isolate the sandbox, no code runs', async ({ engin
   await engine.start({ 'a.txt': '' })
   await latch.chat('Run.', call('run_js', { code: 'console.log(6 * 7)' }), 'Done.')
   expect(model.results()).toEqual([expect.stringMatching(/not isolated.*no code was run/)])
+})
+
+test.describe('under a sub-path of a host that sends none of our headers', () => {
+  test.use({
+    serviceWorkers: 'allow',
+    // oxlint-disable-next-line no-empty-pattern -- As above.
+    host: async ({}, use) => {
+      const files = sirv('dist')
+      const host = await listen((request, response) => files(request, response))
+      await use({ ...host, url: `${host.url}/app` })
+      await host.close()
+    },
+  })
+
+  test('the service worker isolates the sandbox, offline too', async ({ latch, model, page, host }) => {
+    await latch.start({ 'a.txt': '' })
+    await latch.installed()
+    await host.close()
+    await page.reload()
+    await latch.useModel()
+    await latch.chooseMode('Agent')
+    await latch.chat('Run.', call('run_js', { code: 'console.log(origin as string)' }), 'Done.')
+    expect(model.results().map((result) => result.trim())).toEqual(['null'])
+  })
 })
 
 for (const [what, spin] of [

@@ -33,11 +33,11 @@ test('real packages work as they do in Node', async ({ engine, native }) => {
     console.log(program.option('-d').parse(['node', 'main', '-d']).opts(), marked('# a'), semver.inc('1.2.3', 'minor'))
     console.log(YAML.parse('a: [1]'), z.object({ a: z.string() }).safeParse({ a: 1 }).error.issues)`
   const packages = ['commander', 'marked', 'semver', 'yaml', 'zod']
-  const installed = packages.flatMap((name) => inFolder(`vendor/${name}`, packageFiles(name)))
+  const installed = packages.flatMap((name) => inFolder(`node_modules/${name}`, packageFiles(name)))
   await engine.start({ 'main.mjs': main, ...Object.fromEntries(installed) })
   const real = native({ 'main.mjs': main })('main.mjs')
   expect(real.status).toBe(0)
-  expect(await engine.run(withStatus('mv vendor node_modules; node main.mjs'))).toEqual([asPrinted(real)])
+  expect(await engine.run(withStatus('node main.mjs'))).toEqual([asPrinted(real)])
 })
 
 test('code comes from -e, -p and standard input too', async ({ engine }) => {

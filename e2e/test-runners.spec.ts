@@ -35,6 +35,23 @@ test('each test has the result that node:test gives it', async ({ engine, native
   expect(alone).toBe('1')
 })
 
+test("a file's after hook can clear what would keep it running", async ({ engine }) => {
+  await engine.start({
+    'a.test.js': `const { after, test } = require('node:test')
+      const timer = setInterval(() => {}, 5)
+      after(() => clearInterval(timer))
+      test('a', () => {})`,
+  })
+  expect(await engine.run(reportOf('node --test'))).toEqual(['passed a.test.js > a'])
+})
+
+test('a test that needs jsdom says to install it', async ({ engine }) => {
+  await engine.start({ 'a.test.js': "// @vitest-environment jsdom\ntest('a', () => {})" })
+  expect(await engine.run('vitest run --globals')).toEqual([
+    expect.stringMatching(/Cannot find module 'jsdom'.*npm install/),
+  ])
+})
+
 const BROKEN_FILES = {
   'has a syntax error': ['const = 1', 'SyntaxError'],
   'imports what is not there': ['await import("./nowhere.js")', 'Cannot find module'],

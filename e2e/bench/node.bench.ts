@@ -51,14 +51,20 @@ test('tests and scripts, beside Node', async ({ engine, latch, model, native }) 
 })
 
 test('a large node_modules', async ({ engine, latch, model }) => {
-  const packages = Array.from({ length: 20_000 }, (_, at) => [
-    `vendor/p${at % 500}/lib${at % 7}/f${at}.js`,
-    `module.exports = ${at} // ${'x'.repeat(3000)}`,
-  ])
-  await engine.start(Object.fromEntries([...packages, ['main.js', 'console.log(require("p7/lib0/f7"))']]))
-  await engine.run('mv vendor node_modules')
+  const install = `
+    for (let at = 0; at < 20_000; at++) {
+      const folder = 'node_modules/p' + (at % 500) + '/lib' + (at % 7)
+      fs.mkdirSync(folder, { recursive: true })
+      fs.writeFileSync(folder + '/f' + at + '.js', 'module.exports = ' + at + ' //'.padEnd(3000, 'x'))
+    }`
+  await engine.start({ 'main.js': 'console.log(require("p7/lib0/f7"))' })
+  report(
+    'A script writes 20,000 files (60 MB)',
+    await commandTime({ latch, model }, `node -e "${install}"`, 'No output'),
+    'ms',
+  )
   const time = (command) => commandTime({ latch, model }, command, /^7$/)
-  report('First script beside 20,000 installed files (60 MB)', await time('node main.js'), 'ms')
+  report('First script that loads one of them', await time('node main.js'), 'ms')
   const times = []
   for (let run = 0; run < RUNS; run++) times.push(await time(`echo '// ${run}' >> main.js; node main.js`))
   report('Edit, then run it again', median(times), 'ms')

@@ -123,7 +123,7 @@ export const PROGRAMS = {
       console.log('%s is %d%% %o', 'it', 42, [1], new Date(0), Buffer.from('hé'), new Uint8Array(2), Object.create(null))
       console.group('group'); console.log('a\nb'); console.groupEnd(); console.count(); console.count()
       console.table([{ a: 1, b: 'é' }, { a: 22 }])
-      console.log(new URL('https://a.test/b?c=1').searchParams.get('c'), require('util').inspect('x', { colors: true }))
+      console.log(new URL('https://a.test/b?c=1').searchParams.get('c'), [require('util').inspect('x', { colors: true })])
       process.stdout.write(Buffer.from([0xc3])); process.stdout.write(Buffer.from([0xa9, 10]))
       require('fs').writeSync(1, 'by descriptor\n')`,
   },

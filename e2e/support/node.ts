@@ -15,11 +15,20 @@ export const test = base.extend({
   engine: ({ page, latch, model }, use) =>
     use({
       async start(files) {
-        await latch.start(files)
+        // An import leaves node_modules out, so those come in under another name.
+        const renamed = Object.entries(files).map(([path, it]) => [
+          path.replace('node_modules/', 'installed/'),
+          it,
+        ])
+        await latch.start(Object.fromEntries(renamed))
         await openSettingsSection(page, 'Node engine')
         await page.getByLabel('Run code in').selectOption('embedded')
         await latch.button('Close').click()
         await latch.chooseMode('Agent')
+        const parents = new Set(
+          Object.keys(files).flatMap((path) => /^.*?(?=node_modules\/)/.exec(path) ?? []),
+        )
+        for (const at of parents) await agentRuns({ latch, model }, `mv ${at}installed ${at}node_modules`)
       },
       run: (...commands) => agentRuns({ latch, model }, ...commands),
     }),

@@ -17,7 +17,7 @@ const SHIMS: Record<string, string> = {
   string_decoder: require.resolve('string_decoder/'),
   url: require.resolve('unenv/node/url'),
   util: own('util'),
-  'util/types': require.resolve('util/support/types.js'),
+  'util/types': require.resolve('unenv/node/util/types'),
 }
 
 export function nodeShims(): Plugin {

@@ -2,10 +2,15 @@
 import { link, offer, untilAborted } from '../../protocol/rpc'
 import { lendCrypto } from './lent-crypto'
 
-let script: string
-let spare: { worker: Worker; failure: Promise<Error> }
+interface Started {
+  worker: Worker
+  failure: Promise<Error>
+}
 
-function startWorker(): typeof spare {
+let script: string
+let spare: Started | undefined
+
+function startWorker(): Started {
   const worker = new Worker(script)
   const failure = new Promise<Error>((failed) => {
     worker.onerror = ({ message }) => failed(new Error(`The embedded engine failed: ${message}`))
@@ -16,18 +21,19 @@ function startWorker(): typeof spare {
 const api = {
   load(program: string): void {
     script = URL.createObjectURL(new Blob([program], { type: 'text/javascript' }))
-    spare = startWorker()
   },
 
   /** Gives a worker this port, and terminates it when the signal aborts. */
   async lend(port: MessagePort, signal: AbortSignal): Promise<void> {
-    const { worker, failure } = spare
+    const { worker, failure } = spare ?? startWorker()
+    spare = undefined
     const offered = offer(lendCrypto())
     worker.postMessage(null, [port, offered.port])
-    spare = startWorker()
     const error = await Promise.race([untilAborted(signal), failure])
     worker.terminate()
     offered.close()
+    // Not sooner, since starting a worker takes more of the processor than most programs do.
+    spare ??= startWorker()
     if (error) throw error
   },
 

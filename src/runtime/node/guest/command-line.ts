@@ -3,6 +3,7 @@ import type { Invocation } from '../../../protocol/engine'
 import { NODE_VERSION, process } from './builtins/process'
 import { unsupported } from './errors'
 import { runProcess } from './lifecycle'
+import { withOurImport } from './modules/compile'
 import { Loader } from './modules/loader'
 import { Sources } from './modules/sources'
 import { runNodeTests } from './node-test/run'
@@ -107,6 +108,9 @@ function exposeBuiltins(loader: Loader, file: string): void {
 }
 
 function printResult(loader: Loader, file: string, code: string): void {
-  Object.assign(globalThis, { require: loader.requireFrom(file) })
-  console.log(evaluateScript(file, code, { source: code, locate: (position) => position }))
+  Object.assign(globalThis, {
+    require: loader.requireFrom(file),
+    $mport: (specifier: string) => loader.import(specifier, file),
+  })
+  console.log(evaluateScript(file, withOurImport(code), { source: code, locate: (position) => position }))
 }

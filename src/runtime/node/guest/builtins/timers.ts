@@ -77,13 +77,12 @@ const clamp = (delay: number) => (delay >= 1 && delay <= MAX_DELAY ? delay : 1)
 export const setTimeout = (callback: Callback, delay = 1, ...args: unknown[]): Timeout =>
   new Timeout(callback, args, clamp(delay))
 
-export const setInterval = (callback: Callback, delay = 1, ...args: unknown[]): Timeout =>
+const setInterval = (callback: Callback, delay = 1, ...args: unknown[]): Timeout =>
   new Timeout(callback, args, clamp(delay), true)
 
 export const setImmediate = (callback: Callback, ...args: unknown[]): Timeout => new Timeout(callback, args)
 
-export const clearTimeout = (timer: Timeout | number | undefined): void =>
-  void active.get(Number(timer))?.close()
+const clearTimeout = (timer: Timeout | number | undefined): void => void active.get(Number(timer))?.close()
 
 export function clearAllTimers(): void {
   for (const timer of active.values()) timer.close()

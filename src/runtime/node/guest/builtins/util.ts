@@ -1,16 +1,13 @@
 import { format, formatWithOptions, inspect, stripVTControlCharacters } from 'node-inspect-extracted'
 import { inherits, MIMEParams, MIMEType } from 'unenv/node/util'
-import types from 'util/support/types.js'
 import { checkCallback, nodeError } from '../errors'
 import { nextTick } from '../event-loop'
 import { process } from './process'
+import { types } from './util-types'
 
 type AnyFunction = (this: unknown, ...args: unknown[]) => unknown
 
 const custom = Symbol.for('nodejs.util.promisify.custom')
-
-const tagged = (tag: string) => (value: unknown) =>
-  Object.prototype.toString.call(value) === `[object ${tag}]`
 
 function promisify(original: AnyFunction & { [custom]?: AnyFunction }): AnyFunction {
   checkCallback(original)
@@ -77,17 +74,7 @@ export const util = {
   isArray: Array.isArray,
   toUSVString: (text: string) => text.toWellFormed(),
   _extend: Object.assign,
-  types: {
-    ...types,
-    isDate: tagged('Date'),
-    isRegExp: tagged('RegExp'),
-    isNativeError: tagged('Error'),
-    isProxy: () => false,
-    isExternal: () => false,
-    isKeyObject: () => false,
-    isCryptoKey: tagged('CryptoKey'),
-    isModuleNamespaceObject: tagged('Module'),
-  },
+  types,
   TextDecoder,
   TextEncoder,
   MIMEParams,

@@ -79,7 +79,7 @@ function compileModule(source: Source, isLenient: boolean): Compiled {
 }
 
 /** The name is as long as the keyword, so nothing moves. */
-function withOurImport(code: string): string {
+export function withOurImport(code: string): string {
   if (!/\bimport\s*\(/.test(code)) return code
   const calls = findImports(code)[0].filter(({ d }) => d >= 0)
   const starts = [...calls.map(({ ss }) => ss), code.length]

@@ -38,6 +38,13 @@ export interface Selection {
   timeout?: number
 }
 
+interface Harness {
+  module: object
+  root: Test
+  /** Waits for the tests declared so far, then runs the file's `after` hooks, which may be what lets it end. */
+  finish(): Promise<unknown>
+}
+
 const HOOKS: HookName[] = ['before', 'after', 'beforeEach', 'afterEach']
 
 const now = performance.now.bind(performance)
@@ -45,7 +52,7 @@ const now = performance.now.bind(performance)
 export const lineage = (test: Test): Test[] => (test.parent ? [...lineage(test.parent), test] : [test])
 
 /** `node:test` for one file. `onFirstUse` is called when that file declares something. */
-export function createHarness(selection: Selection, onFirstUse?: () => void): { module: object; root: Test } {
+export function createHarness(selection: Selection, onFirstUse?: () => void): Harness {
   const root = newTest('suite', '', {}, undefined)
   let declaring = root
   let isUsed = false
@@ -58,7 +65,12 @@ export function createHarness(selection: Selection, onFirstUse?: () => void): { 
     onFirstUse?.()
     root.queue = new Promise((start) => setImmediate(start))
     process.on('uncaughtException', (error) => (interrupts.at(-1) ?? ((it) => fail(root, it)))(error))
-    process.once('beforeExit', () => void attempt(root, () => runHooks(root, 'after', root, {})))
+    process.once('beforeExit', () => void finish())
+  }
+
+  async function finish(): Promise<void> {
+    await drain(root)
+    for (const hook of root.hooks.after.splice(0)) await attempt(root, () => call(hook, root, {}))
   }
 
   function declare(kind: Test['kind'], parent: Test, args: unknown[], extra: Options): Promise<void> {
@@ -218,7 +230,7 @@ export function createHarness(selection: Selection, onFirstUse?: () => void): { 
     ...refusing('test', 'run test files from code', 'run'),
     mock,
   }
-  return { root, module: Object.assign(test, members, { test, it: test, suite, describe: suite }) }
+  return { root, finish, module: Object.assign(test, members, { test, it: test, suite, describe: suite }) }
 }
 
 function newTest(kind: Test['kind'], name: string, options: Options, parent: Test | undefined): Test {

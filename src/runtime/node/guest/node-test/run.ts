@@ -48,11 +48,13 @@ export function runNodeTests(
   const results: TestResult[] = []
 
   function start(file: string): FileRun {
-    const { module, root } = createHarness(selection)
+    const { module, root, finish } = createHarness(selection)
     const name = projectPath(file)
     return {
-      main: () =>
-        runFile(file, module).catch((error: unknown) => isExit(error) || (root.failure ??= { error })),
+      async main() {
+        await runFile(file, module).catch((error: unknown) => isExit(error) || (root.failure ??= { error }))
+        void finish()
+      },
       onExit(code) {
         if (code !== 0) root.failure ??= { error: `The file's process exited with code ${code}.` }
         results.push(...reportFile(root, name))
