@@ -26,7 +26,7 @@ export type List = (typeof LISTS)[number]
 
 export const byName = (a: string, b: string): number => a.localeCompare(b, 'en')
 
-export const sortedByKey = <Value>(record: Record<string, Value>): Record<string, Value> =>
+const sortedByKey = <Value>(record: Record<string, Value>): Record<string, Value> =>
   Object.fromEntries(Object.entries(record).sort(([a], [b]) => byName(a, b)))
 
 export function withoutDependency(

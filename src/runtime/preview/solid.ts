@@ -1,4 +1,5 @@
 import { transform } from '@babel/standalone'
+// Babel's import helper requires Node's `assert`; the package of that name stands in for it.
 import solidPreset from 'babel-preset-solid'
 
 /** Compiles the JSX away. Types stay for esbuild, and every statement stays on its line. */

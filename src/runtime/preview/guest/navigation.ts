@@ -2,7 +2,7 @@ import type { Remote } from '../../../protocol/rpc'
 import type { HostApi } from '../page-link'
 import type { Log } from './console'
 
-export const addressOf = ({ pathname, search, hash }: URL | Location): string => pathname + search + hash
+const addressOf = ({ pathname, search, hash }: URL | Location): string => pathname + search + hash
 
 /**
  * Gives the page its address, and hands links and forms to the host. Its history is kept here, since a
