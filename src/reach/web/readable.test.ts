@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest'
+import { readableText } from './readable'
+
+const read = (html) => readableText(html, 'https://example.com/docs/page')
+
+test('headings, lists, tables and code keep their shape', () => {
+  const html = `<h2>Use <a href="#use">it</a></h2><ul><li>one<li>two</ul>
+    <table><tr><th>Name<th>Default<tr><td>size<td>3</table><pre><code>if (a &lt; b) {\r\n  <b>go</b>()\r\n}</code></pre>`
+  expect(read(html)).toBe(
+    '## Use it\n\n * one\n * two\n\nName | Default |\nsize | 3 |\n\n```\nif (a < b) {\n  go()\n}\n```',
+  )
+})
+
+test('a page with a main part is that part, without scripts or menus', () => {
+  const html =
+    '<header>Logo</header><main><nav>Menu</nav><script>run()</script><p>Text<p hidden>Unseen</main>'
+  expect(read(html)).toBe('Text')
+})
+
+test('links are absolute', () => {
+  expect(read('<a href="next">Next</a> <a href="/">Home</a>')).toBe(
+    'Next [https://example.com/docs/next] Home [https://example.com/]',
+  )
+})
+
+test('very deep nesting is cut off, and the rest of the page is read', () => {
+  expect(read(`${'<div>'.repeat(5000)}deep${'</div>'.repeat(5000)}<p>After`)).toMatch(/After$/)
+})

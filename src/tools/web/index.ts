@@ -1,0 +1,4 @@
+import { readWebPage } from './read-web-page'
+import { webSearch } from './web-search'
+
+export const tools = [webSearch, readWebPage]
