@@ -1,0 +1,3 @@
+import { proposeAutomation } from './propose-automation'
+
+export const tools = [proposeAutomation]

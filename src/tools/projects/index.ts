@@ -1,0 +1,3 @@
+import { readProject } from './read-project'
+
+export const tools = [readProject]
