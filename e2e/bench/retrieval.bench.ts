@@ -6,8 +6,9 @@ import { report } from './report'
 // The questions and their answers are model-labelled. docs/code.md says how each set was used.
 const SETS = [
   ['@xterm/xterm', 'xterm', 'development set'],
-  ['dependency-cruiser', 'dependency-cruiser', 'held out; target 85'],
-  ['rxjs', 'rxjs', 'held out; target 85'],
+  ['dependency-cruiser', 'dependency-cruiser', 'development set'],
+  ['rxjs', 'rxjs', 'development set'],
+  ['@kobalte/core', 'kobalte', 'held out; target 85'],
 ]
 
 for (const [name, set, use] of SETS) {

@@ -6,13 +6,16 @@ export interface Analysis {
   chunks: (Chunk & { length: number })[]
   /** The sum of its chunks' lengths, in terms. */
   length: number
+  /** How many of those are in prose. */
+  proseLength: number
   publicNames: string[]
-  /** Sorted. Each number packs a term (30 bits), a chunk (15) and how often that holds the term (8). */
+  /** Sorted. Each number packs a term (30 bits), a chunk (15), and its uses there in prose (4) and in all (4). */
   postings: Float64Array
   /** One bit for each term, shared with others. It answers most searches for a term that the file lacks. */
   sieve: Uint8Array
 }
 
+const MAX_COUNT = 15
 const COUNTS = 2 ** 8
 const CHUNKS = 2 ** 15
 const TERM_UNIT = CHUNKS * COUNTS
@@ -21,31 +24,41 @@ const NAME_WEIGHT = 2
 /** Beyond this average, a file is minified or data, and would match everything. */
 const LONGEST_LINES = 400
 const SIEVE_BYTES = 512
+/** A comment, or four words in a row, as in a message or a docstring. */
+const PROSE = /^\s*(\/\/|\/\*|\*|# )|[a-z] [a-z]+ [a-z]+ [a-z]/
 
 const sieveByte = (term: Term): number => (term >>> 3) % SIEVE_BYTES
 const sieveBit = (term: Term): number => 1 << (term & 7)
 
 export function analyse(text: string, isMarkdown: boolean): Analysis {
-  const all = text.trimEnd().split('\n', CHUNKS * 4)
-  const isReadable = text !== '' && (isMarkdown || text.length < 2000 + all.length * LONGEST_LINES)
-  const lines = isReadable ? all : []
+  const every = text.trimEnd().split('\n', CHUNKS * 4)
+  const isReadable = text !== '' && (isMarkdown || text.length < 2000 + every.length * LONGEST_LINES)
+  const lines = isReadable ? every : []
   const declarations = declarationsIn(lines, isMarkdown)
   const postings: number[] = []
   const sieve = new Uint8Array(SIEVE_BYTES)
+  let proseLength = 0
 
   const chunks = cutIntoChunks(lines, declarations).map((chunk, index) => {
-    const counts = new Map<Term, number>()
+    const uses = new Map<Term, { all: number; prose: number }>()
+    const usesOf = (term: Term) => uses.get(term) ?? uses.set(term, { all: 0, prose: 0 }).get(term)!
     let length = 0
-    for (const identifier of identifiersIn(textOf(chunk, lines))) {
-      for (const term of termsOf(identifier)) {
-        counts.set(term, (counts.get(term) ?? 0) + 1)
-        length++
+    for (const line of lines.slice(chunk.fromLine - 1, chunk.toLine)) {
+      const prose = PROSE.test(line) ? 1 : 0
+      for (const identifier of identifiersIn(line)) {
+        for (const term of termsOf(identifier)) {
+          const counts = usesOf(term)
+          counts.all++
+          counts.prose += prose
+          length++
+          proseLength += prose
+        }
       }
     }
-    for (const term of termsIn(chunk.symbols.join(' ')))
-      counts.set(term, (counts.get(term) ?? 0) + NAME_WEIGHT)
-    counts.forEach((count, term) => {
-      postings.push(term * TERM_UNIT + index * COUNTS + Math.min(count, COUNTS - 1))
+    for (const term of termsIn(chunk.symbols.join(' '))) usesOf(term).all += NAME_WEIGHT
+    uses.forEach(({ all, prose }, term) => {
+      const counts = (Math.min(prose, MAX_COUNT) << 4) | Math.min(all, MAX_COUNT)
+      postings.push(term * TERM_UNIT + index * COUNTS + counts)
       sieve[sieveByte(term)]! |= sieveBit(term)
     })
     return { ...chunk, length }
@@ -54,6 +67,7 @@ export function analyse(text: string, isMarkdown: boolean): Analysis {
   return {
     chunks,
     length: chunks.reduce((sum, { length }) => sum + length, 0),
+    proseLength,
     publicNames: [...new Set(declarations.filter(({ isPublic }) => isPublic).map(({ name }) => name))],
     postings: new Float64Array(postings).sort(),
     sieve,
@@ -80,13 +94,13 @@ export function findTerm({ postings, sieve }: Analysis, term: Term): number {
 export function forEachUse(
   analysis: Analysis,
   term: Term,
-  visit: (chunk: number, count: number) => void,
+  visit: (chunk: number, count: number, proseCount: number) => void,
 ): void {
   const { postings } = analysis
   const first = term * TERM_UNIT
   for (let at = findTerm(analysis, term); at >= 0 && at < postings.length; at++) {
     const use = postings[at]! - first
     if (use >= TERM_UNIT) return
-    visit(use >>> 8, use & (COUNTS - 1))
+    visit(use >>> 8, use & MAX_COUNT, (use >>> 4) & MAX_COUNT)
   }
 }

@@ -43,7 +43,8 @@ function roleOf(path: string): Role {
   }
   if (/(^|\/)(tests?|specs?|__tests__|e2e|fixtures)\/|[._](test|spec)\.\w+$|(^|\/)test_/i.test(path))
     return 'test'
-  return /\.(mdx?|txt|rst)$/i.test(path) ? 'docs' : 'source'
+  // Type declarations describe code that is elsewhere, as docs do.
+  return /\.(mdx?|txt|rst|d\.[cm]?ts)$/i.test(path) ? 'docs' : 'source'
 }
 
 /** The analysed files of whichever grant asks. Only content that it has never met is read. */

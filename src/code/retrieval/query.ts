@@ -9,7 +9,7 @@ export interface Concept {
 }
 
 const MAX_CONCEPTS = 48
-const SYNONYM_SHARE = 0.6
+const SYNONYM_SHARE = 0.75
 
 const synonyms = new Map<Term, Term[]>()
 for (const group of SYNONYMS) {

@@ -18,28 +18,34 @@ export interface Ranking {
   weights: Map<Term, number>
 }
 
-const K1 = 1.2
-const B = { file: 0.75, chunk: 0.5 }
-const WEIGHT = { file: 1, chunk: 1, name: 1, folder: 0.4 }
-const ROLE_WEIGHT: Record<Role, number> = { source: 1, docs: 0.8, test: 0.7, generated: 0.5 }
+const K1 = 2
+const B = 0.75
+/** Beside a match in a file's text or in its best chunk, which weigh 1 each. */
+const WEIGHT = { prose: 0.6, name: 1, folder: 0.4 }
+/** What a concept that was not asked for is worth. */
+const GUESS_SHARE = 0.4
+const ROLE_WEIGHT: Record<Role, number> = { source: 1, docs: 0.7, test: 0.7, generated: 0.5 }
 /** Reciprocal rank fusion's constant. It is low because only the first few places are ever read. */
 const FUSION_K = 10
 
-const saturate = (count: number, relativeLength: number, b: number): number =>
-  (count * (K1 + 1)) / (count + K1 * (1 - b + b * relativeLength))
+const saturate = (count: number, relativeLength: number): number =>
+  (count * (K1 + 1)) / (count + K1 * (1 - B + B * relativeLength))
 
 const rarity = (holders: number, all: number): number => Math.log(1 + (all - holders + 0.5) / (holders + 0.5))
 
-/** BM25 twice over: a file scores as a whole, for its best chunk, and for its path. */
+/** A file scores by BM25 as a whole, for its best chunk and for its prose, and then for its path. */
 export function rank(files: readonly IndexedFile[], concepts: readonly Concept[]): Ranking {
   const firstChunk = new Uint32Array(files.length + 1)
   let length = 0
+  let allProse = 0
   files.forEach(({ analysis }, at) => {
     firstChunk[at + 1] = firstChunk[at]! + analysis.chunks.length
     length += analysis.length
+    allProse += analysis.proseLength
   })
   const chunkCount = firstChunk[files.length]!
   const [fileLength, chunkLength] = [length / files.length || 1, length / chunkCount || 1]
+  const proseLength = allProse / files.length || 1
 
   const fileScores = new Tally(files.length)
   const chunkScores = new Tally(chunkCount)
@@ -57,20 +63,25 @@ export function rank(files: readonly IndexedFile[], concepts: readonly Concept[]
     if (isAsked) askedWeight += own
     for (const { term, share, holders } of uses) {
       // A rare synonym must not outweigh the common word that was asked for.
-      const weight = share * Math.min(own, rarity(holders.length, files.length))
+      const telling = Math.min(own, rarity(holders.length, files.length))
+      // Everyday words of a question are rare in code, so at full weight they would drown its subject.
+      const weight = share * (isAsked ? 1 : GUESS_SHARE) * Math.sqrt(telling)
       weights.set(term, Math.max(weight, weights.get(term) ?? 0))
       for (const at of holders) {
         const { analysis, nameTerms, folderTerms } = files[at]!
         let total = 0
-        forEachUse(analysis, term, (chunk, count) => {
+        let totalInProse = 0
+        forEachUse(analysis, term, (chunk, count, proseCount) => {
           total += count
+          totalInProse += proseCount
           const relativeLength = analysis.chunks[chunk]!.length / chunkLength
-          chunkScores.offer(firstChunk[at]! + chunk, weight * saturate(count, relativeLength, B.chunk))
-          if (isAsked) covered.offer(firstChunk[at]! + chunk, weight)
+          chunkScores.offer(firstChunk[at]! + chunk, weight * saturate(count, relativeLength))
+          if (isAsked) covered.offer(firstChunk[at]! + chunk, share * telling)
         })
         const inPath = nameTerms.includes(term) ? WEIGHT.name : folderTerms.includes(term) ? WEIGHT.folder : 0
-        const inText = WEIGHT.file * saturate(total, analysis.length / fileLength, B.file)
-        fileScores.offer(at, weight * (inText + inPath))
+        const inText = saturate(total, analysis.length / fileLength)
+        const inProse = WEIGHT.prose * saturate(totalInProse, analysis.proseLength / proseLength)
+        fileScores.offer(at, weight * (inText + inProse + inPath))
       }
     }
     for (const tally of [fileScores, chunkScores, covered]) tally.settle()
@@ -83,7 +94,7 @@ export function rank(files: readonly IndexedFile[], concepts: readonly Concept[]
     for (let chunk = best; chunk < firstChunk[at + 1]!; chunk++) {
       if (chunkScores.sums[chunk]! > chunkScores.sums[best]!) best = chunk
     }
-    const score = (fileScores.sums[at]! + WEIGHT.chunk * chunkScores.sums[best]!) * ROLE_WEIGHT[file.role]
+    const score = (fileScores.sums[at]! + chunkScores.sums[best]!) * ROLE_WEIGHT[file.role]
     hits.push({ file, chunk: best - firstChunk[at]!, score, coverage: covered.sums[best]! / askedWeight })
   })
   return { hits: hits.sort((a, b) => b.score - a.score), weights }

@@ -57,6 +57,24 @@ test('a match starts at the comment of the symbol that it is in', async () => {
   ])
 })
 
+test.each([
+  ['a comment', '// retry upload', 'z.js'],
+  ['a message', 'throw "retry of the upload"', 'z.js'],
+  ['a docstring', '"""Retry it as an upload."""', 'z.py'],
+])('words in %s count for more than the same words in code', async (_, line, path) => {
+  const { paths } = await indexed({ 'a.js': 'upload(retry, attempts)', [path]: line })
+  expect(await paths('retry an upload')).toEqual([path, 'a.js'])
+})
+
+test('source comes before the docs, types, tests and built files that say the same', async () => {
+  const others = ['a.md', 'a.d.ts', 'a.test.ts', 'dist/a.js']
+  const { paths } = await indexed(
+    Object.fromEntries([...others, 'z.ts'].map((path) => [path, '// Retries an upload.'])),
+  )
+  const [first, ...rest] = await paths('retry an upload')
+  expect([first, rest.toSorted()]).toEqual(['z.ts', others.toSorted()])
+})
+
 test('a BOM, CRLF, accents and letter case make no difference', async () => {
   const { matches } = await indexed(FILES)
   expect(await matches('CAFE')).toMatchObject([
