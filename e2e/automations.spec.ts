@@ -1,3 +1,4 @@
+import { modelForm } from './support/providers'
 import { call, expect, test as base } from './support/reach'
 import { openTerminal } from './support/terminal'
 
@@ -115,13 +116,22 @@ test('commits and failed tests start accepted automations, which do not start ea
   expect(automations.started()).toEqual(['Commit', 'Tests', 'Last'])
 })
 
-test('a schedule runs when it is due, once, and stops at a limit', async ({ page, model, automations }) => {
+test('a schedule runs when it is due, once, and is switched off at the spending cap', async ({
+  page,
+  model,
+  inSettings,
+  automations,
+}) => {
+  await modelForm(page).use({ url: model.url, 'Input price': 10, 'Output price': 100 })
+  await inSettings('Usage and cost', (dialog) =>
+    dialog.getByLabel('Spending cap for a turn').pressSequentially('0.05'),
+  )
   await automations.add('Hourly', { trigger: 'schedule', every_minutes: 60, mode: 'ask' })
   const row = automations.row('Hourly')
   await expect(row).toContainText('Every 1 hour')
   expect(automations.started()).toEqual([])
 
-  model.says({ text: 'Cut sho', finish: 'length' })
+  model.says({ ...call('read_file', { path: 'a' }), usage: { prompt_tokens: 9000, completion_tokens: 0 } })
   await page.clock.setSystemTime(Date.now() + 5 * 3600_000)
   await expect(row).toContainText('Reached a limit', { timeout: 60_000 })
   await expect(row.getByLabel('On', { exact: true })).not.toBeChecked()

@@ -45,7 +45,7 @@ export interface PageRequest {
   fallback: SearchService | undefined
 }
 
-export interface PagePart {
+interface PagePart {
   text: string
   /** Of the whole page. */
   length: number

@@ -17,7 +17,7 @@ export function triggerLabel(trigger: AutomationProposal['trigger']): string {
 export function Terms(props: { of: AutomationProposal }) {
   return (
     <>
-      <div class={cards.paths}>
+      <div class={cards.buttons}>
         <span>
           {triggerLabel(props.of.trigger)}
           <Show when={props.of.trigger.on === 'schedule'}>, while this project is open</Show>

@@ -54,7 +54,7 @@ export function McpSettings(props: {
     <Stack>
       <p>
         An MCP server gives the agent more tools. Ask gets none of them; Plan, Prepare and Assess get those
-        that only read. Any other asks before each call.
+        that only read. Any other tool asks before each call.
       </p>
       <Index each={all()} fallback={<small>No server yet. Add one by its Streamable HTTP address.</small>}>
         {(server) => (
