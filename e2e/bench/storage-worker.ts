@@ -48,7 +48,7 @@ async function measure(edited) {
   }
 
   // Another name for the same database would wait for this one's lock, so it lets go first.
-  await fs.promises.init('other')
+  await Promise.resolve(fs.promises.init('other'))
   let count = 0
   const reopen = await timed(async () => {
     const { promises } = new LightningFS('bench')

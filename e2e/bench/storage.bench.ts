@@ -3,22 +3,12 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from '../support/latch'
 import { bundle, serveWorkspacePage } from '../support/workspace-page'
-import { packageFiles, zipOf } from '../support/zip'
+import { zipOf } from '../support/zip'
+import { corpus } from './corpus'
 import { median, report } from './report'
 
 const MB = 1024 * 1024
 const EDITED = 'copy0/README.md'
-
-/** Copies of rxjs, each file made unique so that nothing is saved by storing equal content once. */
-function corpus(count) {
-  const files = Object.entries(packageFiles('rxjs')).sort(([a], [b]) => (a < b ? -1 : 1))
-  return Object.fromEntries(
-    Array.from({ length: count }, (_, n) => {
-      const [path, content] = files[n % files.length]
-      return [`copy${Math.floor(n / files.length)}/${path}`, `// ${n}\n${content}`]
-    }),
-  )
-}
 
 /** Runs in the page, against the built worker. Each figure is in a worker that has just started. */
 async function measureLatch(edited) {
@@ -31,17 +21,17 @@ async function measureLatch(edited) {
     else times[name] = performance.now() - start
     return result
   }
-  async function start() {
+  async function startWorker() {
     const started = globalThis.client.startWorkspace()
     await started.workspace.revoke('none')
     return started
   }
 
-  const first = await start()
+  const first = await startWorker()
   const project = await timed('import', () => first.create({ kind: 'zip', zip }))
   first.stop()
 
-  const second = await start()
+  const second = await startWorker()
   const reopening = performance.now()
   const { files, tree } = await second.open(project, 'turn')
   const hashes = (await tree()).files().map(([, { hash }]) => hash)
@@ -104,7 +94,7 @@ for (const count of [3000, 30_000]) {
   const size = `${count.toLocaleString('en')} files`
 
   test(`storage of ${count} files`, async ({ playwright, launchOptions }, { outputDir }) => {
-    const lightning = await bundle('e2e/bench/storage-worker.ts', 'lightning')
+    const lightning = await bundle(new URL('./storage-worker.ts', import.meta.url), 'lightning')
     const files = corpus(count)
     const host = await serveWorkspacePage({ '/corpus.zip': zipOf(files), '/lightning.js': lightning })
     const context = await launch({ playwright, launchOptions }, outputDir)

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs'
+import { fileURLToPath } from 'node:url'
 import { build } from 'vite'
 import { serveApp } from '../../src/cli/serve'
 import { headersFor } from '../../src/protocol/headers'
@@ -6,7 +7,7 @@ import { listen } from './server'
 
 /** One script that defines the global `name` as the exports of `entry`. */
 export async function bundle(entry, name) {
-  const lib = { entry, name, formats: ['iife'] }
+  const lib = { entry: fileURLToPath(entry), name, formats: ['iife'] }
   const [{ output }] = await build({ configFile: false, logLevel: 'error', build: { lib, write: false } })
   return output[0].code
 }
@@ -19,7 +20,7 @@ export async function serveWorkspacePage(more = {}) {
   const app = serveApp('dist/app')
   const files = {
     '/': '<!doctype html><script src="client.js"></script>',
-    '/client.js': await bundle('e2e/support/workspace-client.ts', 'client'),
+    '/client.js': await bundle(new URL('./workspace-client.ts', import.meta.url), 'client'),
     '/workspace.js': `import './assets/${worker}'`,
     ...more,
   }

@@ -59,7 +59,7 @@ export interface GrantSpec {
 export type ReplayResult = { changes: Change[] } | { conflicts: string[] }
 
 /** Lines counted from 0, without `to`. */
-export interface LineRange {
+interface LineRange {
   from: number
   to: number
 }

@@ -39,7 +39,7 @@ export interface PackIndex {
   sizes: number[]
 }
 
-export interface Schema extends DBSchema {
+interface Schema extends DBSchema {
   projects: { key: string; value: ProjectRecord }
   changeSets: {
     key: [project: string, number: number]

@@ -3,7 +3,7 @@ import { messageOf } from '../../fs/text'
 import { DiffView } from '../kit/DiffView'
 import type { Texts } from './texts'
 
-const NO_TEXT = 'There is no text to compare: this is a folder, a binary file or a very large one.'
+export const NO_TEXT = 'There is no text to compare: this is a folder, a binary file or a very large one.'
 
 /** A diff whose two sides have to be read first. `children` shows them in place of a plain diff. */
 export function LoadedDiff(props: {
