@@ -31,15 +31,20 @@ const headSchema = z.looseObject({
 
 export const namesIn = (location: string): string[] => `/${location}`.split('/node_modules/').slice(1)
 
-export function readLockfile(path: string, bytes: Uint8Array): LockedPackages {
+/** Every entry as it is written, by location: the project's own, its workspaces and links too. */
+export function lockfileEntries(path: string, bytes: Uint8Array): Record<string, Record<string, unknown>> {
   const { lockfileVersion, packages } = readJson(path, bytes, headSchema)
   if (!packages || ![2, 3].includes(lockfileVersion)) {
     throw new Error(
       `${path} is not a lockfile of version 2 or 3. Upgrade it with npm install in WebContainer, or delete it.`,
     )
   }
+  return packages
+}
+
+export function readLockfile(path: string, bytes: Uint8Array): LockedPackages {
   const locked: LockedPackages = new Map()
-  for (const [location, entry] of Object.entries(packages)) {
+  for (const [location, entry] of Object.entries(lockfileEntries(path, bytes))) {
     if (location === '') continue
     const what = `"${location}" in ${path}`
     if (entry.link || !location.startsWith('node_modules/')) throw notFromRegistry(what)
