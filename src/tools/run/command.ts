@@ -6,7 +6,7 @@ import {
   type CommandRequest,
   type ShellService,
 } from '../../protocol/shell'
-import { gitEffects } from '../git/effects'
+import { fetchEffects, gitEffects } from '../git/effects'
 import type { ToolContext, ToolOutput } from '../tool'
 
 type Limits = Pick<CommandRequest, 'timeoutSeconds' | 'keep' | 'fresh'>
@@ -39,6 +39,7 @@ export async function prepareCommand(command: string, context: ToolContext): Pro
     effects: [
       { kind: readOnly ? 'inspect' : 'run', command },
       ...ofGit,
+      ...(await fetchEffects(judgement.git, context)),
       ...(declaredContainer ? [WEBCONTAINER_FIRST_USE] : []),
     ],
     run: (limits, onOutput = context.output) =>
