@@ -4,7 +4,7 @@ import sirv from 'sirv'
 import { build } from 'vite'
 import { nativeRepository, serveRepository } from '../support/git'
 import { listen } from '../support/server'
-import { packageFiles } from '../support/zip'
+import { corpus } from './corpus'
 import { report } from './report'
 
 const TARGETS = [
@@ -12,17 +12,6 @@ const TARGETS = [
   ['commit', 'Add and commit all', 4],
   ['status', 'Status after one edit', 20],
 ]
-
-/** Copies of rxjs, each file made unique so that nothing is saved by storing equal content once. */
-function corpus(count) {
-  const files = Object.entries(packageFiles('rxjs')).sort(([a], [b]) => (a < b ? -1 : 1))
-  return Object.fromEntries(
-    Array.from({ length: count }, (_, n) => {
-      const [path, content] = files[n % files.length]
-      return [`copy${Math.floor(n / files.length)}/${path}`, `// ${n}\n${String(content)}`]
-    }),
-  )
-}
 
 // At 30,000 files the comparison takes minutes, nearly all of it lightning-fs's.
 for (const count of [3000, 30_000]) {

@@ -2,9 +2,9 @@ import { createSignal, type Signal } from 'solid-js'
 import type { Setting, Settings } from '../protocol/setting'
 import { storeSecretsSetting } from '../protocol/settings'
 import type { Database } from '../storage/database'
-import { clearSettings, loadSettings, saveSetting } from '../storage/settings'
+import { clearSettings, DEVICE_SCOPE, loadSettings, saveSetting } from '../storage/settings'
 
-const [DEVICE, SECRETS] = ['device', 'secrets']
+const SECRETS = 'secrets'
 
 export interface SettingsStore extends Settings {
   /** The same settings, along with those of one project. */
@@ -36,7 +36,7 @@ export async function openSettings(db: Database, sharesOrigin: boolean): Promise
   function over(project?: string): Settings {
     const scopeOf = (setting: Setting<unknown>) => {
       if (setting.secret) return SECRETS
-      return setting.scope === 'device' ? DEVICE : (project ?? '')
+      return setting.scope === 'device' ? DEVICE_SCOPE : (project ?? '')
     }
     return {
       get<Value>(setting: Setting<Value>) {
@@ -73,6 +73,6 @@ export async function openSettings(db: Database, sharesOrigin: boolean): Promise
   }
 
   otherTabs.addEventListener('message', ({ data }: MessageEvent<[string, string]>) => void load(...data))
-  await Promise.all([load(DEVICE), load(SECRETS)])
+  await Promise.all([load(DEVICE_SCOPE), load(SECRETS)])
   return { ...device, withProject: (project) => load(project).then(() => over(project)) }
 }

@@ -1,6 +1,6 @@
 import { squash, type Change } from '../fs/change'
 import { agreementKeys } from '../modes/decide'
-import type { LogEntry } from './entry'
+import type { LogEntry, UserMessage } from './entry'
 
 export interface Plan {
   title: string
@@ -158,6 +158,12 @@ export function comparePlan(state: PlanState): Record<'asPlanned' | 'untouched' 
     unplanned: [...changed].filter((path) => !planned.has(path)),
   }
 }
+
+export const messageToBuild = ({ id, plan }: PlanState): Omit<UserMessage, 'type'> => ({
+  mode: 'build',
+  text: `Build this plan.\n\n${planToMarkdown(plan)}`,
+  builds: { planId: id, plan },
+})
 
 export function planToMarkdown(plan: Plan, done: ReadonlySet<number> = new Set()): string {
   const code = (text: string) => `\`${text}\``

@@ -1,6 +1,6 @@
 import { createEffect, createSignal, on } from 'solid-js'
 import type { ChatInfo } from '../../chat/entry'
-import { planToMarkdown, type PlanState } from '../../chat/plan'
+import { messageToBuild, type PlanState } from '../../chat/plan'
 import type { Remote } from '../../protocol/rpc'
 import { MAIN_COPY, type Branch, type Resolution, type WorkspaceApi } from '../../protocol/workspace'
 import type { OpenProject } from '../project-context'
@@ -32,19 +32,15 @@ export function createBranches(project: OpenProject, api: Remote<WorkspaceApi>['
     return `${title} (branch ${number})`
   }
 
-  async function start({ id: planId, plan }: PlanState): Promise<void> {
+  async function start(state: PlanState): Promise<void> {
     const from = chats.current().info().id
     await desk.flush()
     const copy = await api.create(id)
     if (mode.choice() !== 'build') mode.choose('build')
-    const chat = chats.create({ copy, title: freeTitle(plan.title) })
+    const chat = chats.create({ copy, title: freeTitle(state.plan.title) })
     setStarting(false)
     try {
-      await chat.send({
-        mode: 'build',
-        text: `Build this plan.\n\n${planToMarkdown(plan)}`,
-        builds: { planId, plan },
-      })
+      await chat.send(messageToBuild(state))
     } catch (error) {
       // Nothing was logged, so there is nothing on the branch.
       await Promise.all([chats.select(from), api.drop(id, copy)])

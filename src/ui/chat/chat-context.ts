@@ -1,5 +1,5 @@
 import { createContext, createMemo, createSignal, useContext, type Signal } from 'solid-js'
-import { planStates, planToMarkdown, staleFiles, type PlanState } from '../../chat/plan'
+import { messageToBuild, planStates, staleFiles, type PlanState } from '../../chat/plan'
 import { liveEntries } from '../../chat/log'
 import { ChatView, type Row } from '../../chat/view'
 import { route } from '../../modes/route'
@@ -83,12 +83,7 @@ export function createChat(conversation: Conversation): Chat {
     modeFor: (text) => resolveChoice(mode.choice(), mode.quick(), text),
     send,
     switchAndSend,
-    build: ({ id, plan }) =>
-      switchAndSend({
-        mode: 'build',
-        text: `Build this plan.\n\n${planToMarkdown(plan)}`,
-        builds: { planId: id, plan },
-      }),
+    build: (state) => switchAndSend(messageToBuild(state)),
     show: (row) => void requestShow({ row }),
     showRequest,
   }

@@ -1,18 +1,17 @@
-import { createResource, ErrorBoundary, Show, Suspense, type ParentProps } from 'solid-js'
+import type { ParentProps } from 'solid-js'
 import type { Change } from '../../../fs/change'
-import type { Entry } from '../../../fs/entry'
-import { isBinary, messageOf, plainText } from '../../../fs/text'
-import { DiffView } from '../../kit/DiffView'
 import { useProject } from '../../project-context'
+import { LoadedDiff } from '../../review/LoadedDiff'
+import { textsOf } from '../../review/texts'
 import { Fold, Paged } from '../Fold'
 import { Exact } from '../Verbatim'
 import styles from './Log.module.css'
 
-const MAX_DIFFED_BYTES = 2_000_000
 const OPEN_AT_ONCE = 3
 
 /** With `open`, the first few diffs start unfolded. */
 export function Changes(props: { changes: readonly Change[]; open?: boolean }) {
+  const { files } = useProject().access
   return (
     <Paged each={props.changes}>
       {(change, index) => (
@@ -21,7 +20,7 @@ export function Changes(props: { changes: readonly Change[]; open?: boolean }) {
           action={change.before ? (change.after ? 'change' : 'delete') : 'create'}
           open={props.open && index() < OPEN_AT_ONCE}
         >
-          <StoredDiff change={change} />
+          <LoadedDiff path={change.path} load={() => textsOf(files, change)} />
         </FileFold>
       )}
     </Paged>
@@ -49,32 +48,5 @@ export function FileFold(
         {props.children}
       </div>
     </Fold>
-  )
-}
-
-export const NO_TEXT = 'There is no text to compare: this is a folder, a binary file or a very large one.'
-
-function StoredDiff(props: { change: Change }) {
-  const { files } = useProject().access
-
-  async function textOf(entry: Entry | undefined): Promise<string | undefined> {
-    if (!entry) return ''
-    if (entry.mode === 'folder' || entry.size > MAX_DIFFED_BYTES) return undefined
-    const [bytes] = await files.blobs([entry.hash])
-    return isBinary(bytes!) ? undefined : plainText(bytes!)
-  }
-  const [texts] = createResource(async () => {
-    const [before, after] = await Promise.all([textOf(props.change.before), textOf(props.change.after)])
-    return before === undefined || after === undefined ? undefined : { before, after }
-  })
-
-  return (
-    <ErrorBoundary fallback={(error) => <small>This diff could not be read. {messageOf(error)}</small>}>
-      <Suspense fallback={<small>Loading the diff…</small>}>
-        <Show when={texts()} fallback={<small>{NO_TEXT}</small>}>
-          {(sides) => <DiffView path={props.change.path} {...sides()} />}
-        </Show>
-      </Suspense>
-    </ErrorBoundary>
   )
 }

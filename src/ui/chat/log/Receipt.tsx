@@ -5,16 +5,14 @@ import type { EntryOf } from '../../../chat/entry'
 import { describeOutcome, receiptPaths, type EndRow } from '../../../chat/view'
 import { plural } from '../../../fs/text'
 import { Button } from '../../kit/Button'
-import { confirm } from '../../kit/confirm'
 import { Notice } from '../../kit/Notice'
 import { attempt } from '../../kit/toast'
+import { confirmOverwrite } from '../../review/confirm-overwrite'
 import { PlanResult } from '../cards/PlanResult'
 import { useChat } from '../chat-context'
 import { Slot } from '../Slot'
 import { Changes } from './Changes'
 import styles from './Log.module.css'
-
-const NAMED_CONFLICTS = 10
 
 /** The end of a turn: how it ended, and what it changed. */
 export function Receipt(props: { row: EndRow }) {
@@ -65,16 +63,8 @@ function UndoTurn(props: { turn: string }) {
   async function undo() {
     const { turn } = props
     const result = await chat.conversation.undo(turn)
-    if (!('conflicts' in result)) return
-    const unnamed = result.conflicts.length - NAMED_CONFLICTS
-    const names = `${result.conflicts.slice(0, NAMED_CONFLICTS).join(', ')}${unnamed > 0 ? ` and ${unnamed} more` : ''}`
-    const overwrite = await confirm({
-      title: 'Later edits are in the way',
-      message: `Nothing was undone, because of edits made since to ${names}. Overwriting undoes the turn and loses those edits.`,
-      action: 'Overwrite',
-      danger: true,
-    })
-    if (overwrite) await chat.conversation.undo(turn, { overwrite })
+    if ('conflicts' in result && (await confirmOverwrite(result.conflicts)))
+      await chat.conversation.undo(turn, { overwrite: true })
   }
 
   return (
