@@ -41,7 +41,10 @@ export async function agentOn(files, { contextWindow, tools = CATALOGUE } = {}) 
     search: { over: searchOver },
   })
 
-  /** `replies` is a list, or a function that answers every request. */
+  /**
+   * `replies` is a list, or a function that answers every request. `services` is an object, or a function
+   * of the turn's scope. `rights` gives the turn another grant than its mode's.
+   */
   async function turn(mode, replies, options = {}) {
     const {
       permissions,
@@ -49,6 +52,7 @@ export async function agentOn(files, { contextWindow, tools = CATALOGUE } = {}) 
       approve = () => ({ allow: 'once' }),
       message,
       services,
+      rights = MODES[mode].rights,
       ...spec
     } = options
     const entry = newEntry({ type: 'user', text: 'Go.', mode, ...message })
@@ -58,8 +62,19 @@ export async function agentOn(files, { contextWindow, tools = CATALOGUE } = {}) 
       modes: [mode],
       settings: { permissions: permissionsSchema.parse(permissions), overrides },
     }
+    const [ending, allRights, onRights] = [new AbortController(), [rights], []]
+    const access = await project.grant(rights, { id: entry.id, turn: entry.id })
+    const scope = {
+      id: entry.id,
+      chat: { id: 'chat', copy: 'main' },
+      mode,
+      access,
+      rights: () => allRights,
+      onRights: (listener) => onRights.push(listener),
+      signal: ending.signal,
+    }
     const host = offer({
-      ...services,
+      ...(typeof services === 'function' ? services(scope) : services),
       policy: () => policy,
       report() {},
       ask: () => 'Blue.',
@@ -67,13 +82,20 @@ export async function agentOn(files, { contextWindow, tools = CATALOGUE } = {}) 
     })
     const switchTo = (next) => {
       project.workspace.narrow(entry.id, MODES[next].rights)
+      allRights.push(MODES[next].rights)
+      for (const listener of onRights) listener()
       agent.setPolicy({ ...policy, modes: (policy.modes = [...policy.modes, next]) })
     }
     kit.switchTo = switchTo
-    const access = await project.port(options.rights ?? MODES[mode].rights, { id: entry.id, turn: entry.id })
-    const turnSpec = { chat: { id: 'chat' }, policy, models: [], agreed: [], services: [], ...spec }
-    const outcome = await agent.runTurn(turnSpec, access, host.port, new AbortController().signal)
+    const turnSpec = { chat: scope.chat, policy, models: [], agreed: [], services: [], ...spec }
+    const outcome = await agent.runTurn(
+      turnSpec,
+      await access.share(),
+      host.port,
+      new AbortController().signal,
+    )
     await project.workspace.revoke(entry.id)
+    ending.abort()
     const results = log.slice(start).filter(({ type }) => type === 'result')
     const receipt = await project.workspace.receipt(project.id, entry.id)
     log.push(newEntry({ type: 'end', turn: entry.id, outcome, receipt }))
