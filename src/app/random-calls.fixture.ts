@@ -160,12 +160,13 @@ function valueFor(schema, name, url) {
   }
 }
 
-/**
- * Calls, as `[name, args]`, of these tools and of some that do not exist. Arguments come from each tool's own
- * schema, so a new tool needs nothing here. `url` is the only address that they name.
- */
+/** Calls of one tool, as `[name, args]`. `url` is the only address that they name. */
+export const validCallsOf = ({ name, parameters }, url) =>
+  tuple(fc.constant(name), valueFor(parameters, '', url))
+
+/** Calls of these tools and of some that do not exist. Arguments come from schemas, so a new tool needs nothing here. */
 export function callsOf(tools, url) {
-  const valid = tools.map(({ name, parameters }) => tuple(fc.constant(name), valueFor(parameters, '', url)))
+  const valid = tools.map((tool) => validCallsOf(tool, url))
   const names = tools.map(({ name }) => name)
   return weighted(
     [10, fc.oneof(...valid)],
