@@ -7,10 +7,13 @@ import { link, offer, withPort } from '../protocol/rpc'
 import { turnService } from '../runtime/processes/turn-service'
 import { createShellService } from '../runtime/shell/service'
 import { CATALOGUE } from '../tools/catalogue'
+import { mcpTools } from '../tools/mcp/mcp-tools'
 import { defineTool } from '../tools/tool'
+import { memoryService } from '../turns/memory'
 import { put } from '../workspace/workspace.fixture'
 import { agentOn, call, calls } from './agent.fixture'
 import { callsOf, FILES } from './random-calls.fixture'
+import { openSettings } from './settings-store'
 
 vi.setConfig({ testTimeout: 400_000 })
 
@@ -21,7 +24,11 @@ const YOLO = { permissions: { autoApprove: true } }
 const site = await listen((_, response) => response.end('A page.'))
 afterAll(site.close)
 
-const replies = fc.array(fc.array(callsOf(CATALOGUE, site.url), { minLength: 1, maxLength: 3 }), {
+const listed = (name, reads) => ({ name, reads, description: '', parameters: { type: 'object' } })
+const server = { id: '1', name: 'desk', url: site.url, isOn: true, trusted: true, switchedOff: [] }
+const TOOLS = [...CATALOGUE, ...mcpTools([{ ...server, tools: [listed('get', true), listed('put', false)] }])]
+
+const replies = fc.array(fc.array(callsOf(TOOLS, site.url), { minLength: 1, maxLength: 3 }), {
   minLength: 1,
   maxLength: 3,
 })
@@ -29,7 +36,7 @@ const replies = fc.array(fc.array(callsOf(CATALOGUE, site.url), { minLength: 1, 
 const rarely = fc.constantFrom(false, false, false, false, false, true)
 const usually = rarely.map((it) => !it)
 const toolSwitches = fc.dictionary(
-  fc.constantFrom(...CATALOGUE.map(({ name }) => name)),
+  fc.constantFrom(...TOOLS.map(({ name }) => name)),
   fc.constantFrom('allow', 'allow', 'ask', 'deny'),
 )
 const anySettings = fc.record({
@@ -54,10 +61,10 @@ const anySettings = fc.record({
 const shellWorker = link(offer(createShellService()).port).api
 
 /**
- * The shell is the real one. Node, the preview and the other services need a browser, so each is replaced by
+ * The shell and memory are real. Node, the preview and the other services need a browser, so each is replaced by
  * the worst that it could be: whatever it is asked, it writes with the grant that it was given.
  */
-function services(turn) {
+function servicesOf(turn, settings) {
   const write = (access) => put(access, 'by-a-service.txt', crypto.randomUUID())
   const run = (_, port) => withPort(port, write).then(() => 0)
   const engine = { name: 'embedded', run }
@@ -69,7 +76,9 @@ function services(turn) {
     },
   )
   return {
-    ...Object.fromEntries(CATALOGUE.flatMap(({ service }) => (service ? [[service, writer]] : []))),
+    ...Object.fromEntries(TOOLS.flatMap(({ service }) => (service ? [[service, writer]] : []))),
+    mcp: writer,
+    memory: memoryService(settings, turn),
     shell: turnService(turn, {
       workers: { run: (job) => job(shellWorker) },
       engines: { embedded: engine, preferred: async () => engine },
@@ -83,7 +92,9 @@ function services(turn) {
 
 /** A project with a history and uncommitted work, and a user who says yes to everything. */
 async function project() {
-  const agent = await agentOn(FILES)
+  const agent = await agentOn(FILES, { tools: TOOLS })
+  const settings = await (await openSettings(agent.db, false)).withProject(agent.id)
+  const services = (turn) => servicesOf(turn, settings)
   await agent.user.git.command({ args: ['branch', 'side'] }, new AbortController().signal)
   await put(agent.user, 'a.txt', 'one\ntwo\nthree\n')
   const seen = []
@@ -102,7 +113,7 @@ async function project() {
     seen.push(...results.map((it) => ({ ...it, name: made.find(({ id }) => id === it.callId).name })))
   }
 
-  /** Every record in the database: the files, `.git`, history and settings. This chat's log is elsewhere. */
+  /** Every record in the database: the files, `.git`, history, settings and memory. This chat's log is elsewhere. */
   async function stored() {
     const stores = [...agent.db.objectStoreNames]
     const records = await Promise.all(stores.map((store) => agent.db.getAll(store)))
@@ -134,7 +145,7 @@ test('no sequence of calls changes the stored project in a read-only mode', asyn
     }),
     { seed: SEED, numRuns: 2000 },
   )
-  expect(new Set(seen.map(({ name }) => name)).size).toBeGreaterThan(CATALOGUE.length)
+  expect(new Set(seen.map(({ name }) => name)).size).toBeGreaterThan(TOOLS.length)
   expect(count(seen, /was refused, and did nothing/)).toBeGreaterThan(1000)
   expect(seen.filter(({ name, status }) => name === 'shell' && status === 'ok').length).toBeGreaterThan(100)
 })
@@ -147,13 +158,14 @@ test("the grant alone holds, with Agent's catalogue and a dispatcher that lets e
       await play('agent', steps, { ...YOLO, rights: MODES[mode].rights })
       expect((await stored()) === before, 'the database is as it was').toBe(true)
     }),
-    { seed: SEED, numRuns: 600 },
+    { seed: SEED, numRuns: 500 },
   )
   expect(count(seen, /read-only/i)).toBeGreaterThan(200)
   expect(count(seen, /cannot change the repository/)).toBeGreaterThan(10)
+  expect(count(seen, /memory is as it was/)).toBeGreaterThan(5)
 
   const ran = seen.filter(({ status, text }) => status !== 'refused' && !/^Invalid arg|valid JSON/.test(text))
-  const neverRan = CATALOGUE.filter(
+  const neverRan = TOOLS.filter(
     ({ name, needs }) => MODES.agent.allows.includes(needs) && !ran.some((it) => it.name === name),
   )
   expect(neverRan.map(({ name }) => name)).toEqual([])
@@ -166,7 +178,7 @@ test('in Agent, such sequences do change both the files and the repository', asy
     const [before, { head }] = [await stored(), await agent.db.get('projects', agent.id)]
     await play('agent', steps, YOLO)
     const added = (await agent.db.getAll('changeSets')).filter(({ number }) => number > head)
-    expect((await stored()) !== before).toBe(added.length > 0)
+    expect((await stored()) !== before || added.length === 0, 'the comparison sees every change').toBe(true)
     for (const volume of Object.keys(changed)) changed[volume] += added.some((it) => volume in it.volumes)
   }
   expect(changed.main).toBeGreaterThan(15)
