@@ -1,4 +1,4 @@
-import { newEntry, type Outcome, type Reply } from '../chat/entry'
+import { newEntry, type Outcome, type Reply, type ToolCall } from '../chat/entry'
 import type { Message, ModelRequest, ToolSchema } from '../chat/message'
 import { toMessages } from '../chat/request'
 import { givenRules } from '../chat/rules'
@@ -32,12 +32,14 @@ export async function runLoop(turn: Turn): Promise<Outcome> {
       if (message) return { kind: 'limit', message }
 
       const reply = await nextReply(turn)
+      await log.stored()
       signal.throwIfAborted()
       reply.calls = reply.calls.map((call) => ({ ...call, id: log.uniqueCallId(call.id) }))
       budget.countUsage(reply.usage)
       log.append({ type: 'assistant', ...reply })
-      await log.stored()
       if (reply.calls.length === 0) return outcomeOf(reply)
+      // After a crash, the log must show every call that may have had an effect. A read need not wait for that.
+      if (!reply.calls.every((call) => onlyReads(turn, call))) await log.stored()
 
       const { endsTurn } = await dispatch(turn, reply, (callId) => subagentOf(turn, callId))
       if (endsTurn) return { kind: 'done' }
@@ -46,6 +48,9 @@ export async function runLoop(turn: Turn): Promise<Outcome> {
     return signal.aborted ? { kind: 'stopped' } : { kind: 'error', message: messageOf(error) }
   }
 }
+
+const onlyReads = ({ tools }: Turn, call: ToolCall): boolean =>
+  tools.find(({ name }) => name === call.name)?.needs === 'read'
 
 function outcomeOf({ finish }: Reply): Outcome {
   if (finish !== 'length') return { kind: 'done' }

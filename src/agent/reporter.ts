@@ -1,13 +1,13 @@
 import type { TurnEvent } from '../protocol/agent'
 
-/** Two frames. A fast turn then costs the page a few renders, and not one for each event. */
-const INTERVAL_MS = 33
+/** Text should look smooth. Cards can wait longer, so a fast turn costs the page a few renders and not one a step. */
+const INTERVAL_MS = { text: 33, other: 120 }
 
 /** Sends a turn's events in batches. The first after a pause goes at once. */
 export class Reporter {
   private readonly send: (events: TurnEvent[]) => Promise<void>
-  private waiting: TurnEvent[] = []
-  private timer: ReturnType<typeof setTimeout> | undefined
+  private readonly waiting: TurnEvent[] = []
+  private next: { at: number; timer: ReturnType<typeof setTimeout> } | undefined
   private lastSent = -Infinity
   private delivery: Promise<void> = Promise.resolve()
 
@@ -17,13 +17,16 @@ export class Reporter {
 
   add(event: TurnEvent): void {
     this.waiting.push(event)
-    this.timer ??= setTimeout(() => void this.flush(), this.lastSent + INTERVAL_MS - performance.now())
+    const at = this.lastSent + INTERVAL_MS['delta' in event ? 'text' : 'other']
+    if (this.next && this.next.at <= at) return
+    clearTimeout(this.next?.timer)
+    this.next = { at, timer: setTimeout(() => void this.flush(), Math.max(0, at - performance.now())) }
   }
 
   /** Resolves once the main thread has everything so far, or has gone. */
   flush(): Promise<void> {
-    clearTimeout(this.timer)
-    this.timer = undefined
+    clearTimeout(this.next?.timer)
+    this.next = undefined
     this.lastSent = performance.now()
     if (this.waiting.length > 0) this.delivery = this.send(this.waiting.splice(0)).catch(() => {})
     return this.delivery

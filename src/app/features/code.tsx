@@ -37,11 +37,13 @@ const code: Feature = (project, platform) => {
     contacted: (url) => platform.contacted(url, 'Embeddings'),
   }
 
-  // A chat's first message wants the index. If this fails, the first search tries again and says why.
+  // A chat's first message wants the index, and its first edit the parser. A failure shows at their first use.
   const indexing = setTimeout(() => {
-    workersUnder(project.access, threads)
-      .index((jobs, grant) => jobs.follow(grant))
-      .catch(() => {})
+    const { index, syntax } = workersUnder(project.access, threads)
+    void Promise.allSettled([
+      index((jobs, grant) => jobs.follow(grant)),
+      syntax((jobs, grant) => jobs.warmUp(grant)),
+    ])
   }, INDEX_AFTER_MS)
   onCleanup(() => {
     clearTimeout(indexing)

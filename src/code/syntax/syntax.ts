@@ -42,6 +42,13 @@ export function createSyntax() {
   const searchable = new SearchableFiles()
 
   return {
+    /** Loads and exercises the parser, so that a turn's first edit does not wait for it. */
+    async warmUp(): Promise<void> {
+      const sample =
+        '/** A sample. */\nexport function twice<T>(item: T): T[] {\n  return [item, item]\n}\n'.repeat(20)
+      ;(await import('./script')).reviewEdit('sample.ts', sample, `// Edited.\n${sample}`)
+    },
+
     async reviewEdit(grant: GrantFiles, changes: Change[]): Promise<EditReview> {
       const review: EditReview = { problems: [], sameCode: [] }
       const moved = new Set(changes.map(({ before, after }) => (after ? undefined : before?.hash)))
