@@ -1,14 +1,7 @@
 import { call, expect, test } from './support/latch'
+import { inSettings } from './support/settings'
 
 const create = (path, content = 'x') => call('write_file', { path, content })
-
-async function inSettings(page, section, change) {
-  await page.getByRole('button', { name: 'Settings', exact: true }).click()
-  const dialog = page.getByRole('dialog')
-  await dialog.getByRole('button', { name: section, exact: true }).click()
-  await change(dialog)
-  await page.keyboard.press('Escape')
-}
 
 test('a reload goes back to the default mode', async ({ latch, page }) => {
   await latch.start({ a: 'a' })
