@@ -27,4 +27,4 @@ export interface Platform {
   shared: Map<string, unknown>
 }
 
-export type { TurnScope, TurnService } from '../protocol/turn'
+export type { TurnScope } from '../protocol/turn'

@@ -8,7 +8,8 @@ import {
 } from '../../protocol/audit'
 import type { Remote } from '../../protocol/rpc'
 import { DisposableThread } from '../../protocol/thread'
-import type { Feature, TurnScope } from '../feature'
+import type { TurnScope } from '../../protocol/turn'
+import type { Feature } from '../feature'
 
 const TIME_LIMIT_SECONDS = 120
 

@@ -1,6 +1,7 @@
 import { lazy } from 'solid-js'
 import { searchServiceSetting } from '../../protocol/web'
-import type { Feature, TurnScope } from '../feature'
+import type { TurnScope } from '../../protocol/turn'
+import type { Feature } from '../feature'
 
 const WebSettings = lazy(() => import('../../ui/web/WebSettings'))
 
