@@ -81,7 +81,6 @@ test('a private repository is cloned, fixed, staged by hunk, committed and pushe
     'src/numbers.ts': source({ 2: 'export const fixed = 2', 15: '// debug', 29: 'export const later = 29' }),
   })
   await git.open()
-  await latch.button('Maximise the dock').click()
   await expect(latch.button('Stage hunk')).toHaveCount(3)
   await latch.button('Revert hunk').nth(1).click()
   await expect(latch.button('Stage hunk')).toHaveCount(2)
