@@ -62,6 +62,8 @@ export type TurnEvent =
   | { type: 'entry'; entry: LogEntry }
   /** A running call's output so far has grown by `delta`. */
   | { type: 'output'; callId: string; delta: string }
+  /** From the log of a running call's subagent, which is stored only with that call's result. */
+  | { type: 'subagent'; callId: string; entry: LogEntry }
 
 export interface ApprovalRequest extends Omit<Question, 'verdict'> {
   callId: string
