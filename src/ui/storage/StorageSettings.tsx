@@ -162,7 +162,7 @@ export function StorageSettings(props: { services: StorageServices }) {
             </p>
             <Checkbox
               label="Also restore settings and permissions"
-              hint="Models, servers, automations and all that the agent was allowed to do unasked. Choose this only for a backup of your own."
+              hint="Models, servers, memories, automations and all that the agent was allowed to do unasked. Choose this only for a backup of your own."
               checked={withSettings()}
               onChange={setWithSettings}
             />
