@@ -45,7 +45,7 @@ export async function importInto(
   const { files, gitDir, leftOut } = await readSource(source, copy.files.blobs, reading)
   reading.onProgress({ label: 'Saving', done: 0 })
   await Promise.all([copy.files.apply(files), copy.gitDir.apply(gitDir)])
-  await (await git).initRepository(copy)
+  leftOut.push(...(await (await git).initRepository(copy)))
   return { files: files.filter(({ content }) => content !== FOLDER).length, leftOut }
 }
 
