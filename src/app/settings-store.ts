@@ -2,9 +2,14 @@ import { createSignal, type Signal } from 'solid-js'
 import type { Setting, Settings } from '../protocol/setting'
 import { storeSecretsSetting } from '../protocol/settings'
 import type { Database } from '../storage/database'
-import { clearSettings, DEVICE_SCOPE, loadSettings, saveSetting } from '../storage/settings'
-
-const SECRETS = 'secrets'
+import {
+  clearSettings,
+  DEVICE_SCOPE,
+  loadSettings,
+  saveSetting,
+  secretPrefix,
+  SECRETS_SCOPE,
+} from '../storage/settings'
 
 export interface SettingsStore extends Settings {
   /** The same settings, along with those of one project. */
@@ -34,13 +39,13 @@ export async function openSettings(db: Database, sharesOrigin: boolean): Promise
   }
 
   function over(project?: string): Settings {
-    const scopeOf = (setting: Setting<unknown>) => {
-      if (setting.secret) return SECRETS
-      return setting.scope === 'device' ? DEVICE_SCOPE : (project ?? '')
+    function placeOf({ name, scope, secret }: Setting<unknown>): [scope: string, name: string] {
+      if (scope === 'device') return [secret ? SECRETS_SCOPE : DEVICE_SCOPE, name]
+      return secret && project ? [SECRETS_SCOPE, secretPrefix(project) + name] : [project ?? '', name]
     }
     return {
       get<Value>(setting: Setting<Value>) {
-        const signal = slot(scopeOf(setting), setting.name)
+        const signal = slot(...placeOf(setting))
         const raw = signal[0]()
         const known = parsed.get(signal)
         if (known && known.raw === raw) return known.value as Value
@@ -50,13 +55,13 @@ export async function openSettings(db: Database, sharesOrigin: boolean): Promise
       },
 
       async set(setting, value) {
-        const scope = scopeOf(setting)
+        const [scope, name] = placeOf(setting)
         if (!scope) throw new Error('Open a project to change this setting.')
         const checked = setting.schema.safeParse(value)
         if (!checked.success)
           throw new Error(`That is not a valid value for ${setting.name}, so it was not saved.`)
-        slot(scope, setting.name)[1](() => checked.data)
-        if (scope !== SECRETS || storesSecrets()) await store(scope, setting.name, checked.data)
+        slot(scope, name)[1](() => checked.data)
+        if (scope !== SECRETS_SCOPE || storesSecrets()) await store(scope, name, checked.data)
         if (setting.name === storeSecretsSetting.name) await applySecretsChoice()
       },
     }
@@ -66,13 +71,13 @@ export async function openSettings(db: Database, sharesOrigin: boolean): Promise
   const storesSecrets = () => !sharesOrigin || device.get(storeSecretsSetting)
 
   async function applySecretsChoice(): Promise<void> {
-    if (!storesSecrets()) return clearSettings(db, SECRETS)
+    if (!storesSecrets()) return clearSettings(db, SECRETS_SCOPE)
     await Promise.all(
-      Array.from(scopes.get(SECRETS) ?? [], ([name, [value]]) => store(SECRETS, name, value())),
+      Array.from(scopes.get(SECRETS_SCOPE) ?? [], ([name, [value]]) => store(SECRETS_SCOPE, name, value())),
     )
   }
 
   otherTabs.addEventListener('message', ({ data }: MessageEvent<[string, string]>) => void load(...data))
-  await Promise.all([load(DEVICE_SCOPE), load(SECRETS)])
+  await Promise.all([load(DEVICE_SCOPE), load(SECRETS_SCOPE)])
   return { ...device, withProject: (project) => load(project).then(() => over(project)) }
 }

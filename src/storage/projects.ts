@@ -1,6 +1,7 @@
 import { deleteDB } from 'idb'
 import { completed, keysOf, type Database, type ProjectRecord } from './database'
 import { ifUnlocked, lockName } from './lock'
+import { secretsOf } from './settings'
 
 /** The one used last comes first. */
 export async function listProjects(db: Database): Promise<ProjectRecord[]> {
@@ -28,6 +29,7 @@ export async function deleteProject(db: Database, id: string): Promise<void> {
     ...(['changeSets', 'packs', 'packIndexes', 'settings'] as const).map((store) =>
       transaction.objectStore(store).delete(keysOf(id)),
     ),
+    transaction.objectStore('settings').delete(secretsOf(id)),
   ])
 }
 

@@ -1,0 +1,26 @@
+import 'fake-indexeddb/auto'
+import { expect, test } from 'vitest'
+import * as z from 'zod/mini'
+import { defineSetting } from '../protocol/setting'
+import { openDatabase } from '../storage/database'
+import { deleteProject } from '../storage/projects'
+import { openSettings } from './settings-store'
+
+const history = defineSetting({
+  name: 'history',
+  scope: 'project',
+  secret: true,
+  schema: z.optional(z.string()),
+})
+
+test("a project's secret setting is its own, and goes when the project does", async () => {
+  const db = await openDatabase(crypto.randomUUID())
+  const settingsOf = async (project) => (await openSettings(db, false)).withProject(project)
+  await (await settingsOf('a')).set(history, 'of a')
+  await (await settingsOf('b')).set(history, 'of b')
+  expect((await settingsOf('a')).get(history)).toBe('of a')
+
+  await deleteProject(db, 'a')
+  expect((await settingsOf('a')).get(history)).toBeUndefined()
+  expect((await settingsOf('b')).get(history)).toBe('of b')
+})
