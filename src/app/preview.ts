@@ -6,7 +6,7 @@ import { folderOf, type PreviewApi, type PreviewState, type SiteApi } from '../p
 import { link, untilAborted } from '../protocol/rpc'
 import { allowedHostsSetting } from '../protocol/sandbox'
 import { DisposableThread } from '../protocol/thread'
-import type { PreviewSession } from '../runtime/preview/session'
+import type { LivePage } from '../runtime/preview/live-page'
 import type { PreviewControls } from '../ui/preview/controls'
 import type { OpenProject } from '../ui/project-context'
 import type { Platform, TurnScope } from './feature'
@@ -40,14 +40,14 @@ function createPreview(project: OpenProject): Preview {
   const hosts = () => project.settings.get(allowedHostsSetting)
   const siteOf = (access: Access) =>
     thread.run(async (api) => link<SiteApi>(await api.open(await access.share())))
-  let shown: PreviewSession | undefined
+  let shown: LivePage | undefined
   let folder: string | undefined
 
   function show(parent: HTMLElement): () => void {
     setState({ status: 'loading', address: '/', entries: [] })
-    const started = Promise.all([siteOf(project.access), import('../runtime/preview/session')]).then(
-      ([site, { PreviewSession }]) => {
-        const session = new PreviewSession({
+    const started = Promise.all([siteOf(project.access), import('../runtime/preview/live-page')]).then(
+      ([site, { LivePage }]) => {
+        const live = new LivePage({
           site: site.api,
           parent,
           folder,
@@ -55,19 +55,19 @@ function createPreview(project: OpenProject): Preview {
           hosts,
           onChange: setState,
         })
-        shown = session
-        void session.load()
+        shown = live
+        void live.load()
         return createRoot((dispose) => {
-          createEffect(on(project.revision, () => void session.refresh().catch(() => {}), { defer: true }))
+          createEffect(on(project.revision, () => void live.refresh().catch(() => {}), { defer: true }))
           createEffect(
-            on(hosts, (now, before) => before && String(now) !== String(before) && void session.restart()),
+            on(hosts, (now, before) => before && String(now) !== String(before) && void live.restart()),
           )
           return () => {
             dispose()
-            session.stop()
-            session.clearConsole()
+            live.stop()
+            live.clearConsole()
             site.close()
-            if (shown === session) shown = undefined
+            if (shown === live) shown = undefined
           }
         })
       },

@@ -1,7 +1,7 @@
 import { clipMiddle, messageOf } from '../../fs/text'
 import type { ConsoleEntry, PageAction } from '../../protocol/preview'
 import { untilAborted } from '../../protocol/rpc'
-import { PreviewSession, type SessionOptions } from './session'
+import { LivePage, type LivePageOptions } from './live-page'
 
 const MAX_CONSOLE_LENGTH = 6000
 
@@ -15,19 +15,19 @@ export function describeConsole(entries: readonly ConsoleEntry[]): string {
 /** A page of the agent's own, for one turn. It has its own storage, and is laid out but not seen. */
 export class AgentPreview {
   private readonly stage = document.createElement('div')
-  private readonly site: SessionOptions['site']
-  private readonly session: PreviewSession
+  private readonly site: LivePageOptions['site']
+  private readonly live: LivePage
   private reported = new Set<ConsoleEntry>()
   private onStuck = () => {}
 
-  constructor(options: Pick<SessionOptions, 'site' | 'hosts' | 'folder'>) {
+  constructor(options: Pick<LivePageOptions, 'site' | 'hosts' | 'folder'>) {
     this.site = options.site
     // Off screen, or with `display: none`, the browser would give it no animation frames.
     this.stage.style.cssText =
       'position:fixed;top:0;left:0;width:1024px;height:768px;opacity:0;pointer-events:none;z-index:-1'
     this.stage.inert = true
     document.body.append(this.stage)
-    this.session = new PreviewSession({
+    this.live = new LivePage({
       ...options,
       parent: this.stage,
       unattended: true,
@@ -36,13 +36,13 @@ export class AgentPreview {
   }
 
   async readConsole(): Promise<string> {
-    const text = describeConsole(await this.session.console())
+    const text = describeConsole(await this.live.console())
     const isStale = await this.site.isStale()
     return isStale ? `Files have changed since this run. Call preview to run them.\n${text}` : text
   }
 
   private get entries(): readonly ConsoleEntry[] {
-    return this.session.state.entries
+    return this.live.state.entries
   }
 
   /** Acts on the page as its files now are, and says what it then shows. */
@@ -51,7 +51,7 @@ export class AgentPreview {
     const stuck = new Promise<void>((resolve) => (this.onStuck = resolve))
     const text = await Promise.race([this.act(action, address), stuck, untilAborted(signal)])
     if (text !== undefined) return text
-    this.session.stop()
+    this.live.stop()
     signal.throwIfAborted()
     throw new Error(
       'The page stopped answering, and was closed. Look for an endless loop or a very slow computation.',
@@ -59,14 +59,14 @@ export class AgentPreview {
   }
 
   close(): void {
-    this.session.stop()
+    this.live.stop()
     this.stage.remove()
   }
 
   private async act(action: PageAction, address: string | undefined): Promise<string> {
-    const { session } = this
-    if (address !== undefined) await session.go(address)
-    else await (session.state.status === 'stopped' ? session.load() : session.refresh())
+    const { live } = this
+    if (address !== undefined) await live.go(address)
+    else await (live.state.status === 'stopped' ? live.load() : live.refresh())
     if (action.action !== 'snapshot') {
       await (await this.settled()).act(action).catch(async (error: unknown) => {
         // What the page shows instead, or the error that emptied it, says what to do next.
@@ -81,20 +81,20 @@ export class AgentPreview {
     const news = this.entries.filter((entry) => !this.reported.has(entry))
     this.reported = new Set(this.entries)
     const logged = news.length > 0 ? `Console:\n${describeConsole(news)}` : 'Nothing new in the console.'
-    return `Page ${this.session.state.address}\n${snapshot}\n\n${logged}`
+    return `Page ${this.live.state.address}\n${snapshot}\n\n${logged}`
   }
 
   private async settled() {
-    const { session } = this
+    const { live } = this
     for (;;) {
-      const page = await session.page()
-      if (session.state.status === 'empty') throw new Error('The project has no HTML file to preview.')
+      const page = await live.page()
+      if (live.state.status === 'empty') throw new Error('The project has no HTML file to preview.')
       if (!page || this.entries.some(({ level }) => level === 'build')) {
         throw new Error(`The page is not running:\n${describeConsole(this.entries)}`)
       }
       // It is cut short when the page goes on to another, which is then the one to wait for.
       await page.settle().catch(() => {})
-      if (page === (await session.page())) return page
+      if (page === (await live.page())) return page
     }
   }
 }

@@ -1,13 +1,13 @@
 import type { PreviewService } from '../../protocol/preview'
 import { untilAborted, type Remote } from '../../protocol/rpc'
 import { AgentPreview, describeConsole } from './agent-preview'
-import type { PreviewSession, SessionOptions } from './session'
+import type { LivePage, LivePageOptions } from './live-page'
 
 export interface ServiceOptions {
   /** For the agent's own page. Its site is on the turn's grant. */
-  own(): Promise<Pick<SessionOptions, 'site' | 'hosts' | 'folder'>>
+  own(): Promise<Pick<LivePageOptions, 'site' | 'hosts' | 'folder'>>
   /** What the Preview tab shows. */
-  shown(): PreviewSession | 'server' | undefined
+  shown(): LivePage | 'server' | undefined
   seesSecrets: boolean
   signal: AbortSignal
 }
@@ -26,12 +26,11 @@ export function previewService({ own, shown, seesSecrets, signal }: ServiceOptio
     drive: async (action, address, stop) => (await (started ??= start())).drive(action, address, stop),
     async readConsole() {
       if (started) return (await started).readConsole()
-      const session = shown()
-      if (!session) return 'The preview is not running. The user starts it by opening the Preview tab.'
-      if (session === 'server')
-        return 'The preview shows a WebContainer server, whose console cannot be read.'
-      const entries = await session.console()
-      return seesSecrets || !(await session.usedSecrets())
+      const live = shown()
+      if (!live) return 'The preview is not running. The user starts it by opening the Preview tab.'
+      if (live === 'server') return 'The preview shows a WebContainer server, whose console cannot be read.'
+      const entries = await live.console()
+      return seesSecrets || !(await live.usedSecrets())
         ? describeConsole(entries)
         : "The user's preview was built with a secret file such as .env, so its console is withheld. Ask them to paste the error."
     },

@@ -8,7 +8,7 @@ import program from './guest/page.guest.ts?guest'
 import { appendEntry, MAX_ENTRIES, MAX_ENTRY_LENGTH, MAX_STORED_LENGTH } from './page-link'
 import type { GuestApi, HostApi, StoredItems } from './page-link'
 
-export interface SessionOptions {
+export interface LivePageOptions {
   site: Remote<SiteApi>
   parent: HTMLElement
   /** Where `vite` was run, if it was. */
@@ -35,9 +35,9 @@ const storeSchema = z.tuple([
 ])
 
 /** One running preview. Each page load gets a new frame, which replaces the last once it has drawn. */
-export class PreviewSession {
+export class LivePage {
   state: PreviewState = { status: 'stopped', address: '/', entries: [] }
-  private readonly options: SessionOptions
+  private readonly options: LivePageOptions
   private readonly stored: StoredItems = { localStorage: [], sessionStorage: [], cookies: [] }
   private readonly earlier: string[] = []
   private readonly frames = new Set<Sandbox<GuestApi>>()
@@ -51,7 +51,7 @@ export class PreviewSession {
   private nextRefresh: Promise<void> | undefined
   private jumps: number[] = []
 
-  constructor(options: SessionOptions) {
+  constructor(options: LivePageOptions) {
     this.options = options
     this.folder = options.folder
   }
