@@ -7,11 +7,11 @@ export type Esbuild = typeof esbuild
 let started: Promise<Esbuild> | undefined
 
 /**
- * Starts esbuild, once, on the calling thread, which must be a worker. It only turns text into text, so
- * that worker may be in our origin; what it returns must run in the sandbox.
+ * Starts esbuild, once. Its worker ends with the calling one. It only turns text into text, so it may be in
+ * our origin; what it returns must run in the sandbox.
  */
 export function loadEsbuild(): Promise<Esbuild> {
-  started ??= esbuild.initialize({ wasmURL, worker: false }).then(
+  started ??= start().then(
     () => esbuild,
     (error: unknown) => {
       started = undefined
@@ -19,6 +19,14 @@ export function loadEsbuild(): Promise<Esbuild> {
     },
   )
   return started
+}
+
+/**
+ * On the calling thread, esbuild would wait for a 4 ms timer at each of a file's imports in turn. The module
+ * is fetched here, since not every browser lets the service worker answer a worker made from a blob.
+ */
+async function start(): Promise<void> {
+  await esbuild.initialize({ wasmModule: await WebAssembly.compileStreaming(fetch(wasmURL)), worker: true })
 }
 
 /** The loader for a file of code. */
