@@ -1,6 +1,8 @@
+import sirv from 'sirv'
 import { call, expect, test } from './support/latch'
 import { previewIn, templateFiles } from './support/preview'
 import { listen } from './support/server'
+import { openTerminal } from './support/terminal'
 
 const htmlOf = (body) => `<!doctype html><html><head><title>Test</title></head><body>${body}</body></html>`
 const dot = (size) => `<svg xmlns="http://www.w3.org/2000/svg" width="${size}" height="${size}"/>`
@@ -125,6 +127,32 @@ test('a Vite app gets CSS modules, assets, aliases and variables', async ({ page
   await widthOf(site.getByAltText('public')).toBe(44)
 })
 
+test('a default import of a package is the same from an .mjs file as from any other', async ({
+  page,
+  latch,
+}) => {
+  const uses = `import greet, { mark } from 'modern'
+    import * as all from 'modern'
+    import shout from 'classic'
+    const late = await import('modern')
+    export default [greet(), mark, all.default(), late.default(), shout('d')].join('')`
+  await latch.start({
+    'index.html': htmlOf(`<script type="module">
+      import a from './a.mjs'; import b from './b.mts'; import c from './c.js'
+      document.body.append([a, b, c].join())</script>`),
+    'a.mjs': uses,
+    'b.mts': uses,
+    'c.js': uses,
+    'packages/modern/package.json': '{"type":"module","exports":"./index.js"}',
+    'packages/modern/index.js': `export default () => 'hi'; export const mark = '!'`,
+    'packages/classic/index.js': 'module.exports = (text) => text.toUpperCase()',
+  })
+  await (await openTerminal(page)).run('mv packages node_modules')
+  const { site, open } = previewIn(page)
+  await open()
+  await expect(site.locator('body')).toHaveText('hi!hihiD,hi!hihiD,hi!hihiD')
+})
+
 test('an error names its place in the source, and Fix this drafts a message', async ({ page, latch }) => {
   const preview = await show(page, latch, {
     ...templateFiles('solid'),
@@ -229,4 +257,44 @@ test('opening a project runs none of it, even if the preview was open before', a
   await latch.chooseMode('Ask')
   await latch.chat('Any errors?', call('preview_console'), 'No.')
   await expect(frames).toHaveCount(0)
+})
+
+test.describe('under a sub-path of a host that sends none of our headers', () => {
+  test.use({
+    serviceWorkers: 'allow',
+    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    host: async ({}, use) => {
+      const files = sirv('dist')
+      const host = await listen((request, response) => files(request, response))
+      await use({ ...host, url: `${host.url}/app` })
+      await host.close()
+    },
+  })
+
+  test('a site has its own root, offline too', async ({ page, latch, host }) => {
+    await latch.start({
+      'index.html': htmlOf(
+        `<a href="docs/">Docs</a><button onclick="location = '/other.html'">Other</button>`,
+      ),
+      'other.html': htmlOf('<h1>Other</h1>'),
+      'docs/index.html': htmlOf(
+        '<img alt="dot" src="/dot.svg"><script type="module" src="main.ts"></script>',
+      ),
+      'docs/main.ts': `document.body.append(location.pathname, await (await fetch('note.txt')).text() as string)`,
+      'docs/note.txt': ' noted',
+      'dot.svg': dot(11),
+    })
+    await latch.installed()
+    await host.close()
+    await page.reload()
+    const { site, address, open } = previewIn(page)
+    await open()
+    await site.getByRole('link').click()
+    await expect(site.locator('body')).toHaveText('/docs/ noted')
+    await widthOf(site.getByAltText('dot')).toBe(11)
+    await address.fill('/')
+    await address.press('Enter')
+    await site.getByRole('button').click()
+    await expect(site.getByRole('heading')).toHaveText('Other')
+  })
 })

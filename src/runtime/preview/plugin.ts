@@ -25,6 +25,9 @@ const isCode = (path: string): boolean => /\.[cm]?[jt]sx?$/.test(path)
 
 const STAND_IN = 'package'
 
+/** To an `.mjs` or `.mts` file, esbuild gives all of a stand-in's exports as the default. This goes between. */
+const FACADE = 'facade'
+
 const NEEDS_COMPILER = /\.(vue|svelte|astro|mdx|s[ac]ss|less|styl)$/
 
 export function optionsFor({ mode, jsx, env }: Setup): BuildOptions {
@@ -56,6 +59,11 @@ export function projectPlugin(job: () => Job): Plugin {
       build.onLoad({ filter: /^/, namespace: STAND_IN }, ({ path }) => ({
         contents: job().standIn!(path.replace(/\.cjs$/, '')),
       }))
+      build.onLoad({ filter: /^/, namespace: FACADE }, ({ path }) => ({
+        contents: ['*', '{ default }']
+          .map((names) => `export ${names} from ${JSON.stringify(path)}`)
+          .join('\n'),
+      }))
       build.onLoad({ filter: /^/ }, ({ path, suffix }) => load(job(), path.slice(1), suffix).catch(reported))
     },
   }
@@ -65,6 +73,7 @@ async function resolve(
   { setup, assets, virtual, standIn, imports = {} }: Job,
   args: OnResolveArgs,
 ): Promise<OnResolveResult> {
+  if (args.namespace === FACADE) return { path: args.path, namespace: STAND_IN }
   const importer = args.importer.slice(1)
   const written = Object.hasOwn(imports, args.path) ? imports[args.path]! : args.path
   const isGenerated =
@@ -83,7 +92,10 @@ async function resolve(
     (specifier.startsWith('/') ? fileAt(setup, specifier) : undefined)
   // Under a name that ends in .mjs, esbuild would not take the stand-in for CommonJS.
   if (path && standIn && !suffix && isCode(path) && isInNodeModules(path))
-    return { path: `${path}.cjs`, namespace: STAND_IN }
+    return {
+      path: `${path}.cjs`,
+      namespace: /\.m[jt]s$/.test(importer) && args.kind !== 'require-call' ? FACADE : STAND_IN,
+    }
   if (path) return { path: `/${path}`, suffix }
   // As in Vite, a package that only mentions one of Node's modules still loads.
   if (path === false || (isInNodeModules(importer) && NODE_MODULE.test(specifier)))
