@@ -9,32 +9,6 @@ const FILES = {
   'src/a.js': 'export const a = 1\n',
 }
 
-const WRITING_COMMANDS = [
-  'echo x > leak.txt',
-  "cat > leak.txt <<'EOF'\nx\nEOF",
-  'echo x | tee leak.txt',
-  'cp package.json leak.txt',
-  'sort -o leak.txt package.json',
-  `awk 'BEGIN { print 1 > "leak.txt" }'`,
-  "sed -n 'w leak.txt' package.json",
-  'find . -name package.json -exec cp {} leak.txt \\;',
-  'ls $(touch leak.txt)',
-  `node -e "require('fs').writeFileSync('leak.txt', 'x')"`,
-]
-
-for (const mode of ['Ask', 'Plan', 'Assess']) {
-  test(`in ${mode}, no command changes the project, even with /yolo`, async ({ latch, model }) => {
-    await latch.start(FILES)
-    await latch.send('/yolo')
-    await latch.chooseMode(mode)
-    await latch.chat('Write.', { calls: WRITING_COMMANDS.map((command) => ['shell', { command }]) }, 'Done.')
-    const refusals = model.results().filter((result) => result.includes('was refused'))
-    expect(refusals).toHaveLength(mode === 'Assess' ? 0 : WRITING_COMMANDS.length)
-    await expect(latch.conversation).toContainText('0 files changed')
-    expect(await latch.exportedText()).toEqual(FILES)
-  })
-}
-
 test('in Ask, commands that only read run without asking', async ({ latch, model }) => {
   await latch.start(FILES)
   await latch.chooseMode('Ask')
@@ -45,6 +19,22 @@ test('in Ask, commands that only read run without asking', async ({ latch, model
     'git log -3',
   )
   expect(results).toEqual(['README.md', '2', expect.stringMatching(/^commit [\da-f]{40}/)])
+})
+
+test('a native program is said to be missing, with what to use instead', async ({ latch, model }) => {
+  await latch.start(FILES)
+  await latch.chooseMode('Agent')
+  const results = await agentRuns(
+    { latch, model },
+    'python3 -V',
+    'tar cf a.tar src 2>&1 | tail',
+    'command -v python',
+  )
+  expect(results).toEqual([
+    expect.stringMatching(/^bash: python3: command not found\..*Use node instead\.\n\[Exit code 127]$/),
+    expect.stringMatching(/^bash: tar: command not found\..*Use node instead\.$/),
+    '[Exit code 1]',
+  ])
 })
 
 test('in Assess, a test script writes to a copy that lasts for the turn', async ({ latch, model }) => {

@@ -2,6 +2,7 @@ import { Mirror, type GrantApi } from '../../protocol/files'
 import { link } from '../../protocol/rpc'
 import type { ShellApi, ShellHost } from '../../protocol/shell'
 import { judge } from './judge'
+import { explainMissingCommands } from './missing-commands'
 import { commandNames, runScript } from './run'
 import { SearchCache } from './search'
 
@@ -16,7 +17,7 @@ export function createShellService(): ShellApi {
     async run(script, accessPort, hostPort, onOutput) {
       const access = link<GrantApi>(accessPort)
       const host = link<ShellHost>(hostPort)
-      const output = batched(onOutput)
+      const output = batched((text) => onOutput(explainMissingCommands(text)))
       try {
         return await runScript(script, access.api, host.api, caches, output.add)
       } finally {
