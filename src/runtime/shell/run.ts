@@ -20,6 +20,9 @@ import { SystemFs } from './system-fs'
 /** How long a write may wait for others to share its change set. A script that is stopped loses those that wait. */
 const SAVE_EVERY_MS = 200
 
+/** A browser lets a terminated worker that never pauses run on for seconds, and take a core with it. */
+const PAUSE_EVERY_MS = 20
+
 /** A script is stopped by a person or a timeout, and not by counting its steps. */
 const LIMITS = {
   maxCommandCount: Infinity,
@@ -59,8 +62,14 @@ export async function runScript(
     })
     savedAt = performance.now()
   }
+  let pausedAt = performance.now()
+  // Every command on the screen comes by here, even one that prints nothing.
   const system = new SystemFs(script.session.temp, async (text) => {
     show(text)
+    if (performance.now() - pausedAt > PAUSE_EVERY_MS) {
+      await nextTask()
+      pausedAt = performance.now()
+    }
     if (!project.isSaved && performance.now() - savedAt > SAVE_EVERY_MS) await save()
   })
 
@@ -133,6 +142,13 @@ export async function runScript(
     temp: await system.temp(),
   }
   return { exitCode: result.exitCode || Number(lostWrites), session }
+}
+
+/** Unlike a timer, a message has no least delay. */
+function nextTask(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel()
+  port2.postMessage(null)
+  return new Promise((done) => (port1.onmessage = done)).then(() => port1.close())
 }
 
 const commandsOf = (context: ShellContext): Command[] => [
