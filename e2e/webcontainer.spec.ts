@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { call, expect, test as base } from './support/latch'
-import { templateFiles } from './support/preview'
+import { previewIn, templateFiles } from './support/preview'
 import { agentRuns, agreeToWebContainer, openTerminal } from './support/terminal'
 import { standInFixtures } from './support/webcontainer'
 import { zipOf } from './support/zip'
@@ -91,22 +91,32 @@ test('the mirror runs both ways without echoes, and leaves out node_modules and 
   )
 })
 
-test('a dev server shows in the Preview tab, and Ctrl+C ends it', async ({
+test('a dev server shows in the Preview tab in place of the embedded page, until Ctrl+C ends it', async ({
   page,
   latch,
+  model,
   webContainerHost,
 }) => {
-  await latch.start(FILES)
+  await latch.start({ ...FILES, 'index.html': '<h1>Embedded</h1>' })
+  const preview = previewIn(page)
+  await preview.open()
+  await expect(preview.site.getByRole('heading')).toHaveText('Embedded')
   const terminal = await openTerminal(page)
   await terminal.start('node server.js')
   const frame = page.locator('iframe[src^="http://127.0.0.1"]:visible')
   await expect(frame.contentFrame().getByRole('heading')).toHaveText('Serving one')
   await expect(latch.files).toContainText('visited.txt')
+  await expect(preview.frames).toHaveCount(0)
+  await latch.chooseMode('Ask')
+  await latch.chat('Any errors?', call('preview_console'), 'Unknown.')
+  expect(model.results()).toEqual([expect.stringContaining('shows a WebContainer server')])
 
   await page.getByRole('tab', { name: 'Terminal' }).click()
   await terminal.view.click()
   await page.keyboard.press('Control+c')
   await expect.poll(webContainerHost.running).toBe(0)
+  await preview.open()
+  await expect(preview.site.getByRole('heading')).toHaveText('Embedded')
 })
 
 test('a program in the terminal can read the keyboard', async ({ page, latch }) => {
@@ -141,21 +151,107 @@ test("the turn's grant judges what a program writes, and its jobs end with it", 
   await expect.poll(standIn.running).toBe(0)
 })
 
-for (const mode of ['Assess', 'Prepare']) {
-  test(`${mode} never uses the user's container`, async ({ page, latch, model, webContainerHost }) => {
-    await latch.start(FILES)
-    await (await openTerminal(page)).run('node -e 0')
-    await latch.send('/yolo')
-    await latch.chooseMode(mode)
-    const [result] = await agentRuns(
-      { latch, model },
-      node(`console.log(fs.existsSync('.env')); fs.writeFileSync('a.txt', 'x')`),
-    )
-    expect(result).toMatch(/^false/)
-    expect(webContainerHost.calls.filter(([method]) => method === 'spawn')).toHaveLength(1)
-    expect(await latch.exportedText()).toEqual(FILES)
+test("Prepare never uses the user's container", async ({ page, latch, model, webContainerHost }) => {
+  await latch.start(FILES)
+  await (await openTerminal(page)).run('node -e 0')
+  await latch.send('/yolo')
+  await latch.chooseMode('Prepare')
+  const [result] = await agentRuns(
+    { latch, model },
+    node(`console.log(fs.existsSync('.env')); fs.writeFileSync('a.txt', 'x')`),
+  )
+  expect(result).toMatch(/^false/)
+  expect(webContainerHost.calls.filter(([method]) => method === 'spawn')).toHaveLength(1)
+  expect(await latch.exportedText()).toEqual(FILES)
+})
+
+test('Assess has an idle container to itself, and nothing of its run is left', async ({
+  page,
+  latch,
+  model,
+  webContainerHost: standIn,
+}) => {
+  const files = {
+    ...FILES,
+    'leave.js': `const writeOnAndOn = "setInterval(() => fs.writeFileSync('late.txt', '' + Date.now()), 20); setTimeout(process.exit, 60_000)"
+require('child_process').spawn('node', ['-e', writeOnAndOn], { stdio: 'ignore' }).unref()`,
+  }
+  await latch.start(files)
+  const terminal = await openTerminal(page)
+  await terminal.run(node(`fs.mkdirSync('node_modules'); fs.writeFileSync('node_modules/x', 'installed')`))
+  await latch.chooseMode('Assess')
+  let finish
+  const lastReply = new Promise((done) => (finish = done))
+  model.says(
+    ...[
+      node(`console.log(process.version, fs.existsSync('.env'), fs.readFileSync('node_modules/x', 'utf8'))`),
+      `${node(`fs.writeFileSync('a.txt', 'assessed'); fs.rmSync('src', { recursive: true })`)}; cat a.txt`,
+      'node leave.js; until [ -f late.txt ]; do sleep 0.05; done',
+    ].map((command) => call('shell', { command })),
+    () => lastReply,
+  )
+  await latch.turn(async () => {
+    await latch.send('Assess it.')
+    await latch.button('Allow').click()
+    await expect
+      .poll(() => model.results())
+      .toEqual([`${process.version} false installed`, 'assessed', '[No output]'])
+    expect(await terminal.run('node -p 1')).toContain('Assess has WebContainer to itself')
+    await terminal.run('echo mine > mine.txt')
+    finish('Done.')
   })
-}
+  await expect.poll(standIn.running).toBe(0)
+
+  const after = await terminal.run(
+    node(`console.log(fs.readdirSync('.').join(), fs.readFileSync('a.txt', 'utf8'))`),
+  )
+  expect(after).toMatch(
+    /without node_modules.*\n\.env,a\.txt,leave\.js,mine\.txt,package\.json,server\.js,src one$/s,
+  )
+  expect(await latch.exportedText()).toEqual({ ...files, 'mine.txt': 'mine\n' })
+})
+
+test('Assess leaves a container that is in use alone, and says so', async ({
+  page,
+  latch,
+  model,
+  webContainerHost: standIn,
+}) => {
+  await latch.start(FILES)
+  await (await openTerminal(page)).start(node('setInterval(() => {}, 1000)'))
+  await expect.poll(standIn.running).toBe(1)
+  await latch.chooseMode('Assess')
+  const results = await agentRuns({ latch, model }, 'node -p origin', node(`fs.writeFileSync('a.txt', 'x')`))
+  expect(results).toEqual([
+    expect.stringMatching(/^Something else is running.*embedded engine.*\nnull$/),
+    '[No output]',
+  ])
+  expect(standIn.running()).toBe(1)
+  expect(await latch.exportedText()).toEqual(FILES)
+})
+
+test("a build on a branch runs in the embedded engine, on the branch's files", async ({
+  latch,
+  model,
+  webContainerHost: standIn,
+}) => {
+  await latch.start(FILES)
+  await latch.chooseMode('Agent')
+  await agreeToWebContainer({ latch, model })
+  await latch.send('/yolo')
+  await latch.chooseMode('Plan')
+  const steps = [{ title: 'Write it', detail: 'With Node.', files: ['a.txt'] }]
+  await latch.chat('Plan it.', call('propose_plan', { title: 'Change', summary: 'One file.', steps }))
+
+  const command = `${node(`console.log(origin); fs.writeFileSync('a.txt', 'branch')`)}; cat a.txt`
+  model.says(call('shell', { command }), 'Built.')
+  await latch.button('Build on a branch').click()
+  await expect(latch.conversation).toContainText('1 file changed')
+  // Only the sandbox has an opaque origin.
+  expect(model.results().at(-1)).toBe('null\nbranch')
+  expect(standIn.calls.filter(([method]) => method === 'spawn')).toHaveLength(1)
+  expect(readFileSync(standIn.at('a.txt'), 'utf8')).toBe('one')
+})
 
 test("run_tests reads real vitest's report", async ({ latch, model }) => {
   const failing = `import { expect, test } from 'vitest'\ntest('is wrong', () => expect(1).toBe(2))\n`

@@ -25,6 +25,8 @@ async function startStandIn({ boot = 'works' } = {}) {
   fs.symlinkSync(resolve('node_modules'), join(home, 'node_modules'))
   const at = (path = '') => join(workdir, path)
   const children = new Map()
+  /** The groups of programs that exited and left a process running. */
+  const strays = new Set()
   const [calls, urls] = [[], []]
   let events, watching
 
@@ -33,7 +35,9 @@ async function startStandIn({ boot = 'works' } = {}) {
   const teardown = () => {
     clearInterval(watching)
     for (const id of children.keys()) kill(id)
+    for (const group of strays) signalGroup(group, 'SIGKILL')
     children.clear()
+    strays.clear()
   }
 
   const methods = {
@@ -78,7 +82,7 @@ async function startStandIn({ boot = 'works' } = {}) {
         })
       }
       child.on('error', (error) => emit(`output:${id}`, `${error.message}\r\n`))
-      child.on('exit', () => children.delete(id))
+      child.on('exit', () => children.delete(id) && signalGroup(child.pid, 0) && strays.add(child.pid))
       child.on('close', (code) => {
         if (port) emit('port', port, 'close', '')
         emit(`exit:${id}`, code ?? 143)
@@ -112,12 +116,21 @@ async function startStandIn({ boot = 'works' } = {}) {
     /** Each call from the frame, as its method and first argument. */
     calls,
     at,
-    running: () => children.size,
+    running: () => children.size + strays.size,
     async close() {
       teardown()
       await server.close()
       fs.rmSync(home, { recursive: true, force: true, maxRetries: 5 })
     },
+  }
+}
+
+/** False if no process is left in the group. */
+function signalGroup(group, signal) {
+  try {
+    return process.kill(-group, signal)
+  } catch {
+    return false
   }
 }
 
@@ -159,14 +172,15 @@ export const standInFixtures = {
 
   host: async ({ webContainerHost }, use) => {
     const app = serveApp('dist/app')
-    const page = fs
-      .readFileSync('dist/app/index.html', 'utf8')
-      .replace('https://stackblitz.com', webContainerHost.url)
-      .replace('https://*.webcontainer-api.io', 'http://127.0.0.1:*')
+    const onLoopback = (text) =>
+      text
+        .replace('https://stackblitz.com', webContainerHost.url)
+        .replace('https://*.webcontainer-api.io', 'http://127.0.0.1:*')
+    const page = onLoopback(fs.readFileSync('dist/app/index.html', 'utf8'))
+    const headers = { ...headersFor('/'), 'Content-Type': 'text/html' }
+    headers['Content-Security-Policy'] = onLoopback(headers['Content-Security-Policy'])
     const host = await listen((request, response) =>
-      request.url === '/'
-        ? response.writeHead(200, { ...headersFor('/'), 'Content-Type': 'text/html' }).end(page)
-        : app(request, response),
+      request.url === '/' ? response.writeHead(200, headers).end(page) : app(request, response),
     )
     await use(host)
     await host.close()

@@ -36,7 +36,7 @@ export function createRuntime(project: OpenProject, platform: Platform, options:
     async embedded(invocation, port, onOutput, stop) {
       return (await embeddedProgram(invocation.argv[0]))(invocation, port, onOutput, stop)
     },
-    async boot() {
+    async boot(onSpent) {
       const [{ bootContainer }, { containerEngine }] = await Promise.all([
         import('../runtime/webcontainer/boot'),
         import('../runtime/webcontainer/engine'),
@@ -44,7 +44,7 @@ export function createRuntime(project: OpenProject, platform: Platform, options:
       const key = settings.get(webContainerKeySetting)
       const container = await bootContainer(key, (url) => platform.contacted(url, 'WebContainer'))
       const onServer = (url: string | undefined) => void preview().then((it) => it.showServer(url))
-      return containerEngine(container, { access, onServer, signal })
+      return containerEngine(container, { access, onServer, onSpent, signal })
     },
   })
 

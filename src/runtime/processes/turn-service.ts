@@ -1,10 +1,8 @@
-import type { Rights } from '../../protocol/files'
 import { newSession, type ShellService } from '../../protocol/shell'
 import type { TurnScope } from '../../protocol/turn'
-import { MAIN_COPY } from '../../protocol/workspace'
-import type { Engines } from '../engines'
 import { Shell, type ShellOptions } from './shell'
 import { Transcript } from './transcript'
+import { strictness, turnEngine, type TurnEngines } from './turn-engine'
 
 /** A card shows the end of a command's output, so this much of each burst is enough. */
 const STREAMED = { characters: 4000, everyMs: 50 }
@@ -13,21 +11,12 @@ const STREAMED = { characters: 4000, everyMs: 50 }
 const UNATTENDED = { CI: '1', NO_COLOR: '1', npm_config_yes: 'true' }
 
 export interface TurnShellOptions extends Pick<ShellOptions, 'workers' | 'onTestsFailed'> {
-  engines: Pick<Engines, 'embedded' | 'preferred'>
+  engines: TurnEngines
   /** Whether the user has agreed to WebContainer for the whole project. */
   hasAgreed(): boolean
   readTerminals(): Promise<string>
   /** Calls back whenever the turn's rights change. */
   onRights(listener: () => void): void
-}
-
-/** From 0, for a full write grant, up to a read grant. */
-function strictness(all: readonly Rights[]): number {
-  const of = (rights: Rights) =>
-    rights.access === 'write'
-      ? Number(rights.changeOnly !== undefined)
-      : { scratch: 2, read: 3 }[rights.access]
-  return Math.max(...all.map(of))
 }
 
 /** The shell of one turn. What it runs stops when the turn ends, or when its grant narrows. */
@@ -46,13 +35,11 @@ export function turnService(turn: TurnScope, options: TurnShellOptions): ShellSe
   })
   turn.signal.addEventListener('abort', () => shell.stopJobs())
 
-  // The container's watcher names no writer, so only a full write grant on the copy it mirrors may share it.
-  const engine = async (agreed: boolean) =>
-    agreed && level === 0 && turn.chat.copy === MAIN_COPY ? engines.preferred() : engines.embedded
+  const engine = turnEngine(turn, engines)
 
   return {
     judge: (command, signal) => workers.run((worker) => worker.judge(command), signal),
-    engine: async () => (await engine(true)).name,
+    engine: engine.name,
     readJob: async (id) => shell.readJob(id),
     readTerminals: options.readTerminals,
 
@@ -67,19 +54,20 @@ export function turnService(turn: TurnScope, options: TurnShellOptions): ShellSe
         timer = undefined
         onOutput(burst.take())
       }
+      const show = (text: string) => {
+        whole.add(text)
+        burst.add(text)
+        timer ??= setTimeout(stream, STREAMED.everyMs)
+      }
 
       const exitCode = await shell.run(
         command,
         {
           approved,
           session: fresh && newSession({ ...UNATTENDED, ...fresh }),
-          engine: readOnly ? undefined : () => engine(declaredContainer || options.hasAgreed()),
+          engine: readOnly ? undefined : () => engine.take(declaredContainer || options.hasAgreed(), show),
         },
-        (text) => {
-          whole.add(text)
-          burst.add(text)
-          timer ??= setTimeout(stream, STREAMED.everyMs)
-        },
+        show,
         AbortSignal.any([signal, turn.signal, timeout, narrowed]),
       )
       clearTimeout(timer)

@@ -3,7 +3,7 @@ import { PROJECT_ROOT, projectPathOf, type Invocation, type OnOutput } from '../
 import type { Access, GrantApi } from '../../protocol/files'
 import { link, untilAborted } from '../../protocol/rpc'
 import { INTERRUPTED, type Screen } from '../../protocol/shell'
-import type { Engine } from '../engines'
+import type { Engine, OnSpent } from '../engines'
 import { ContainerMirror, type Writer } from './mirror'
 import { OWN_PREFIX } from './survey'
 
@@ -26,6 +26,8 @@ const LAST_OUTPUT_MS = 100
 /** A killed program that reports no exit must not stay the container's writer. */
 const KILL_MS = 1000
 
+const GIVEN_AWAY = 'Assess has WebContainer to itself. Wait for its turn to end, or stop it.'
+
 const sleep = (ms: number) => new Promise((done) => setTimeout(done, ms))
 
 export interface ContainerOptions {
@@ -33,21 +35,24 @@ export interface ContainerOptions {
   access: Access
   /** Told of the dev server that is listening, or that none is. */
   onServer(url: string | undefined): void
+  onSpent: OnSpent
   /** Tears the container down. */
   signal: AbortSignal
 }
 
 /** Runs programs in a booted container. No file goes into it before the first program needs them. */
-export function containerEngine(container: WebContainer, options: ContainerOptions): Engine['run'] {
+export function containerEngine(container: WebContainer, options: ContainerOptions): Engine {
+  const spent = new AbortController()
+  const ended = AbortSignal.any([options.signal, spent.signal])
   // The watcher names no writer, so a change is put down to the newest program that is still running.
   const writers: Writer[] = [{ files: options.access.files, onRefused() {} }]
-  const mirror = new ContainerMirror(container, options.access.files, () => writers.at(-1)!)
-  let started: Promise<void> | undefined
+  const mirror = new ContainerMirror(container, options.access.files, () => writers.at(-1)!, ended)
+  const hasServers = followServers(container, options.onServer, ended)
+  let programs = 0
+  let isGivenAway = false
+  void untilAborted(ended).then(() => container.teardown())
 
-  followServers(container, options.onServer)
-  void untilAborted(options.signal).then(() => container.teardown())
-
-  return async (invocation, port, onOutput, signal, screen) => {
+  const run: Engine['run'] = async (invocation, port, onOutput, signal, screen) => {
     const grant = link<GrantApi>(port)
     let refused = false
     const writer: Writer = {
@@ -57,11 +62,9 @@ export function containerEngine(container: WebContainer, options: ContainerOptio
         onOutput('stderr', `${message}\n`)
       },
     }
+    programs++
     try {
-      await (started ??= mirror.start(options.signal).catch((error: unknown) => {
-        started = undefined
-        throw error
-      }))
+      await mirror.start()
       let exitCode: number
       try {
         await mirror.settle(() => writers.push(writer))
@@ -71,8 +74,37 @@ export function containerEngine(container: WebContainer, options: ContainerOptio
       }
       return exitCode || Number(refused)
     } finally {
+      programs--
       grant.close()
     }
+  }
+
+  /**
+   * It is never given back. A program can leave a process behind or change node_modules, and only a
+   * teardown makes sure that neither writes to the project later.
+   */
+  function giveTo({ files }: Access, until: AbortSignal): Engine {
+    isGivenAway = true
+    let hadPackages = false
+    const ready = mirror
+      .follow(files, () => (writers[0] = { files, onRefused() {} }))
+      .then(async () => {
+        const entries = await container.fs.readdir('.', { withFileTypes: true })
+        hadPackages = entries.some(({ name }) => name === 'node_modules')
+      })
+    // Each program reports a failure.
+    ready.catch(() => {})
+    void untilAborted(until).then(() => {
+      spent.abort()
+      options.onSpent(hadPackages)
+    })
+    return { name: 'webcontainer', run: (...args) => ready.then(() => run(...args)) }
+  }
+
+  return {
+    name: 'webcontainer',
+    run: (...args) => (isGivenAway ? Promise.reject(new Error(GIVEN_AWAY)) : run(...args)),
+    container: { isBusy: () => isGivenAway || programs > 0 || hasServers(), giveTo },
   }
 }
 
@@ -132,8 +164,12 @@ function relay(child: WebContainerProcess, onText: (text: string) => void): Prom
   )
 }
 
-/** Shows the server that opened last, of those that are still open. */
-function followServers(container: WebContainer, onServer: ContainerOptions['onServer']): void {
+/** Shows the server that opened last, of those that are still open. Returns whether there are any. */
+function followServers(
+  container: WebContainer,
+  onServer: ContainerOptions['onServer'],
+  ended: AbortSignal,
+): () => boolean {
   const urls = new Map<number, string>()
   container.on('server-ready', (port, url) => {
     urls.set(port, url)
@@ -142,4 +178,6 @@ function followServers(container: WebContainer, onServer: ContainerOptions['onSe
   container.on('port', (port, type) => {
     if (type === 'close' && urls.delete(port)) onServer([...urls.values()].at(-1))
   })
+  ended.addEventListener('abort', () => urls.size > 0 && onServer(undefined))
+  return () => urls.size > 0
 }

@@ -30,31 +30,39 @@ export class ContainerMirror {
   private readonly markers = new Map<string, () => void>()
   private queue: Promise<unknown> = Promise.resolve()
   private isSyncDue = false
+  private started: Promise<void> | undefined
+  private readonly signal: AbortSignal
   private readonly container: WebContainer
   private readonly fs: FileSystemAPI
-  private readonly owner: Access['files']
+  private owner: Access['files']
   private readonly writer: () => Writer
 
-  /** `owner` is the user's grant, which sees every file. */
-  constructor(container: WebContainer, owner: Access['files'], writer: () => Writer) {
+  /** `owner` is the user's grant, which sees every file. The signal ends the mirroring. */
+  constructor(container: WebContainer, owner: Access['files'], writer: () => Writer, signal: AbortSignal) {
+    this.signal = signal
     this.container = container
     this.fs = container.fs
     this.owner = owner
     this.writer = writer
   }
 
-  /** Copies the files in, and follows both sides until the signal aborts. */
-  async start(signal: AbortSignal): Promise<void> {
-    await this.enqueue(() => this.push())
-    const watcher = this.fs.watch('.', { recursive: true }, (_, name) => {
-      const path = (typeof name === 'string' ? name : decodeText(name)).replace(/^\.\//, '')
-      this.markers.get(path)?.()
-      if (!isMirrored(path)) return
-      this.touched.add(path)
-      this.syncSoon()
-    })
-    this.owner.watch(() => this.syncSoon(), signal).catch(() => {})
-    signal.addEventListener('abort', () => watcher.close())
+  /** Copies the files in, once, and from then on follows both sides. */
+  start(): Promise<void> {
+    return (this.started ??= this.copyAndWatch().catch((error: unknown) => {
+      this.started = undefined
+      throw error
+    }))
+  }
+
+  /** Stores what is still the last owner's, then calls `next` in turn and mirrors these files instead. */
+  async follow(owner: Access['files'], next: () => void): Promise<void> {
+    const change = () => {
+      this.owner = owner
+      next()
+    }
+    if (!this.started) return change()
+    await this.settle(change)
+    this.watchOwner()
   }
 
   /** Resolves once all that either side has written so far is on the other, then calls `next` in turn. */
@@ -69,6 +77,23 @@ export class ContainerMirror {
     })
   }
 
+  private async copyAndWatch(): Promise<void> {
+    await this.enqueue(() => this.push())
+    const watcher = this.fs.watch('.', { recursive: true }, (_, name) => {
+      const path = (typeof name === 'string' ? name : decodeText(name)).replace(/^\.\//, '')
+      this.markers.get(path)?.()
+      if (!isMirrored(path)) return
+      this.touched.add(path)
+      this.syncSoon()
+    })
+    this.watchOwner()
+    this.signal.addEventListener('abort', () => watcher.close())
+  }
+
+  private watchOwner(): void {
+    this.owner.watch(() => this.syncSoon(), this.signal).catch(() => {})
+  }
+
   private syncSoon(): void {
     if (this.isSyncDue) return
     this.isSyncDue = true
@@ -80,7 +105,7 @@ export class ContainerMirror {
   }
 
   private enqueue(job: () => Promise<void>): Promise<void> {
-    const done = this.queue.then(job)
+    const done = this.queue.then(() => (this.signal.throwIfAborted(), job()))
     this.queue = done.catch(() => {})
     return done
   }
