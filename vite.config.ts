@@ -5,6 +5,7 @@ import { VitePWA } from 'vite-plugin-pwa'
 import solid from 'vite-plugin-solid'
 import { devHeaders } from './src/build/dev-headers'
 import { guestPrograms } from './src/build/guest-programs'
+import { APP_POLICY } from './src/protocol/headers'
 
 const pwa = VitePWA({
   strategies: 'injectManifest',
@@ -48,7 +49,11 @@ export default defineConfig(({ isSsrBuild }) =>
             'node:path': 'path-browserify',
           },
         },
-        define: { __REGISTRY_URL__: JSON.stringify(registry.origin + registry.pathname) },
+        define: {
+          __REGISTRY_URL__: JSON.stringify(registry.origin + registry.pathname),
+          // For index.html.
+          'import.meta.env.APP_POLICY': JSON.stringify(APP_POLICY),
+        },
         build: {
           outDir: 'dist/app',
           target: 'es2024',

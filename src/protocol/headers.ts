@@ -8,8 +8,8 @@ const ISOLATION_HEADERS = {
   'Cross-Origin-Embedder-Policy': 'credentialless',
 }
 
-/** Models, git remotes and MCP servers are wherever the user says, and WebContainer picks its own hosts. */
-const APP_POLICY = [
+/** Models, git remotes and MCP servers are wherever the user says, so connections are open. Frames are WebContainer's. */
+export const APP_POLICY = [
   "default-src 'self'",
   "script-src 'self' 'wasm-unsafe-eval'",
   "worker-src 'self' blob:",
@@ -17,12 +17,14 @@ const APP_POLICY = [
   "img-src 'self' blob: data:",
   "media-src 'self' blob:",
   'connect-src * blob: data:',
-  "frame-src 'self' https: http://localhost:* http://127.0.0.1:*",
+  "frame-src 'self' https://stackblitz.com https://*.webcontainer-api.io https://*.webcontainer.io",
   "object-src 'none'",
   "base-uri 'none'",
   "form-action 'none'",
-  "frame-ancestors 'none'",
 ].join('; ')
+
+/** The page also states `APP_POLICY` itself, for its first load from a plain host. Only a header can add this. */
+const APP_HEADER_POLICY = `${APP_POLICY}; frame-ancestors 'none'`
 
 /** Gives the page an opaque origin. It closes its own network, before it runs anything. */
 const SANDBOX_POLICY = 'sandbox allow-scripts allow-forms allow-modals allow-pointer-lock'
@@ -32,6 +34,6 @@ export function headersFor(pathname: string): Record<string, string> {
   return {
     ...ISOLATION_HEADERS,
     'X-Content-Type-Options': 'nosniff',
-    'Content-Security-Policy': pathname.endsWith(`/${SANDBOX_PAGE}`) ? SANDBOX_POLICY : APP_POLICY,
+    'Content-Security-Policy': pathname.endsWith(`/${SANDBOX_PAGE}`) ? SANDBOX_POLICY : APP_HEADER_POLICY,
   }
 }
