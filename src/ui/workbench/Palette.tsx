@@ -1,8 +1,8 @@
 import fuzzysort, { type Result } from 'fuzzysort'
 import Search from 'lucide-solid/icons/search'
 import { createEffect, createMemo, createSignal, createUniqueId, For, Show } from 'solid-js'
-import { isInNodeModules } from '../../fs/path'
 import { FileIcon } from '../files/FileIcon'
+import { findPaths, listPaths } from '../files/find-paths'
 import { Modal } from '../kit/Dialog'
 import { attempt } from '../kit/toast'
 import { allCommands, type Bench } from './commands'
@@ -27,10 +27,8 @@ export function Palette(props: { bench: Bench; start: string }) {
   const [cursor, setCursor] = createSignal(0)
   const isForCommands = createMemo(() => query().startsWith('>'))
   const commands = allCommands(props.bench)
-  const paths = project
-    .tree()
-    .files('', (path, isFolder) => isFolder && isInNodeModules(path))
-    .map(([path]) => path)
+  // Not followed, so that the choices stay still while the agent writes.
+  const tree = project.tree()
 
   function findCommands(text: string): Choice[] {
     const found = text
@@ -48,10 +46,8 @@ export function Palette(props: { bench: Bench; start: string }) {
       path,
       run: () => project.desk.openFile(path, Number(line) || undefined),
     })
-    if (text) {
-      const matches = fuzzysort.go(text, paths, { limit: SHOWN, threshold: 0 })
-      return matches.map((match) => ({ ...choice(match.target), match }))
-    }
+    const paths = listPaths(tree).files
+    if (text) return findPaths(text, [paths], SHOWN).map((match) => ({ ...choice(match.target), match }))
     const first = [files.active() ?? [], files.paths(), paths.slice(0, SHOWN)].flat()
     return [...new Set(first)].map(choice)
   }
