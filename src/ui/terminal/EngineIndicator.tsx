@@ -14,7 +14,7 @@ export function describeEngine(status: EngineStatus): string {
 export function EngineIndicator(props: { status: EngineStatus; onClick(): void }) {
   return (
     <Button variant="ghost" icon={Cpu} title="Where node and npm run" onClick={() => props.onClick()}>
-      {describeEngine(props.status)}
+      <span class="truncate">{describeEngine(props.status)}</span>
     </Button>
   )
 }

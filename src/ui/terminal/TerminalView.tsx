@@ -30,7 +30,6 @@ export function TerminalView(props: Props) {
     const terminal = new Terminal({ ...appearance(), convertEol: true, scrollback: SCROLLBACK_LINES })
     const fit = new FitAddon()
     terminal.loadAddon(fit)
-    terminal.attachCustomKeyEventHandler((event) => isForTerminal(event, terminal))
     terminal.open(element)
     const refit = () => element.offsetHeight > 0 && fit.fit()
     refit()
@@ -54,6 +53,9 @@ export function TerminalView(props: Props) {
         void attempt(() => settings.set(commandHistorySetting, commands.slice(-HISTORY_LENGTH)))
       },
     })
+    terminal.attachCustomKeyEventHandler((event) =>
+      event.key === 'Tab' ? !event.shiftKey && prompt.wantsTab() : isForTerminal(event, terminal),
+    )
     props.onReady({ focus: () => terminal.focus(), interrupt: () => prompt.interrupt() })
 
     onCleanup(() => {
@@ -67,12 +69,12 @@ export function TerminalView(props: Props) {
   return <div ref={element} class={styles.view} hidden={props.hidden} />
 }
 
-/** Copy, paste, Shift+Tab and the app's own shortcuts are left to the page. */
+/** Copy, paste and the app's own shortcuts are left to the page. */
 function isForTerminal(
   { key, ctrlKey, altKey, metaKey, shiftKey }: KeyboardEvent,
   terminal: Terminal,
 ): boolean {
-  if (metaKey || (key === 'Tab' && shiftKey)) return false
+  if (metaKey) return false
   if (!ctrlKey || altKey || key.length > 1) return true
   return !shiftKey && (key === 'c' ? !terminal.hasSelection() : 'adeluw'.includes(key))
 }

@@ -36,3 +36,11 @@ export function complete(before: string, { tree, cwd, commands }: Candidates): C
   const rest = first.slice(start.length, shared).replace(/[^\p{L}\p{N}\p{M}_./@+,:-]/gu, '\\$&')
   return { insert: choices.length === 1 && !first.endsWith('/') ? `${rest} ` : rest, choices }
 }
+
+/** As many to a row as fit, so that no name is broken across two. */
+export function inColumns(names: readonly string[], width: number): string {
+  const cell = Math.max(...names.map(({ length }) => length)) + 2
+  const perRow = Math.max(1, Math.floor(width / cell))
+  const endsRow = (index: number) => (index + 1) % perRow === 0 || index === names.length - 1
+  return names.map((name, index) => (endsRow(index) ? `${name}\n` : name.padEnd(cell))).join('')
+}

@@ -3,7 +3,7 @@ import { messageOf } from '../../fs/text'
 import type { Tree } from '../../fs/tree'
 import { PROJECT_ROOT, projectPathOf } from '../../protocol/engine'
 import type { TerminalShell } from '../../protocol/shell'
-import { complete } from './complete'
+import { complete, inColumns } from './complete'
 import { edit, keysIn, lineOf, positionAfter, type Line } from './line'
 import { PacedWriter } from './paced-writer'
 
@@ -57,6 +57,11 @@ export class Prompt {
 
   interrupt(): void {
     this.press(CTRL_C)
+  }
+
+  /** With nothing to complete and nothing running, Tab moves the focus on, as it does elsewhere. */
+  wantsTab(): boolean {
+    return this.running !== undefined || this.line.before !== ''
   }
 
   close(): void {
@@ -145,8 +150,8 @@ export class Prompt {
     })
     if (insert === '' && choices.length > 1) {
       this.leave('')
-      const more = choices.length > MOST_CHOICES ? '  …' : ''
-      this.screen.write(`${choices.slice(0, MOST_CHOICES).join('  ')}${more}\n`)
+      const shown = choices.length > MOST_CHOICES ? [...choices.slice(0, MOST_CHOICES), '…'] : choices
+      this.screen.write(inColumns(shown, this.terminal.cols))
     }
     this.draw({ ...line, before: line.before + insert })
   }

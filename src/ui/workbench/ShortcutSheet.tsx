@@ -22,6 +22,12 @@ const IN_PANELS = {
     Complete: 'Ctrl+Space',
     'Let Tab leave the editor': 'Escape',
   },
+  Terminal: {
+    'Complete, or leave an empty line': 'Tab',
+    'Leave at any time': 'Shift+Tab',
+    'Stop the command': 'Ctrl+C',
+    'Clear the screen': 'Ctrl+L',
+  },
 }
 
 export function ShortcutSheet(props: { bench: Bench }) {
