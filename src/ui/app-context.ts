@@ -43,8 +43,10 @@ export interface View {
   id: string
   title: string
   component: Component
-  /** Lower comes first. */
+  /** Lower comes first. In Settings each ten is a group: models, agent, its sources, project, this device. */
   order: number
+  /** Shows a tab of the dock. */
+  shortcut?: string
 }
 
 export const AppContext = createContext<App>()

@@ -40,7 +40,7 @@ const audit: Feature = ({ settings }, platform) => ({
     {
       id: 'advisories',
       title: 'Advisories',
-      order: 63,
+      order: 34,
       component: lazy(() => import('../../ui/audit/AdvisorySettings')),
     },
   ],

@@ -71,7 +71,7 @@ const code: Feature = (project, platform) => {
       {
         id: 'code-search',
         title: 'Code search',
-        order: 45,
+        order: 20,
         component: () => <EmbeddingsSettings tryEndpoint={tryEndpoint} />,
       },
     ],

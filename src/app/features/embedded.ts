@@ -18,7 +18,7 @@ const embedded: Feature = (project, platform) => {
       {
         id: 'network',
         title: 'Network',
-        order: 55,
+        order: 32,
         component: lazy(() => import('../../ui/sandbox/AllowedHosts')),
       },
     ],

@@ -14,7 +14,7 @@ const memory: Feature = ({ settings, chats }, { app }) => {
       notes: { isOffered: () => !all().every(isCore), open: async (): Promise<NotesService> => ({ all }) },
     },
     attach: async (_, { chat }) => newMemories(all(), liveEntries((await chats.open(chat.id)).log())),
-    settings: [{ id: 'memory', title: 'Memory', order: 6, component: MemorySettings }],
+    settings: [{ id: 'memory', title: 'Memory', order: 12, component: MemorySettings }],
     commands: [{ title: 'Show memory', slash: 'memory', run: () => app.showSettings('memory') }],
   }
 }

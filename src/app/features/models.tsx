@@ -52,7 +52,7 @@ const models: Feature = ({ id, settings }, platform) => {
         <PlanCost plan={props.state.plan} quote={async (...args) => (await costs()).quotePlan(...args)} />
       ),
     ],
-    settings: [{ id: 'usage', title: 'Usage and cost', order: 40, component: Usage }],
+    settings: [{ id: 'usage', title: 'Usage and cost', order: 1, component: Usage }],
     commands: [
       { title: 'Set up models', run: () => platform.app.showSettings('model') },
       { title: 'Show usage and cost', slash: 'cost', run: () => platform.app.showSettings('usage') },

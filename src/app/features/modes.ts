@@ -5,6 +5,6 @@ const component = lazy(async () => ({
   default: (await import('../../ui/permissions/ModeSettings')).ModeSettings,
 }))
 
-const modes: Feature = () => ({ settings: [{ id: 'modes', title: 'Modes', order: 5, component }] })
+const modes: Feature = () => ({ settings: [{ id: 'modes', title: 'Modes', order: 11, component }] })
 
 export default modes

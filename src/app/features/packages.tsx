@@ -8,7 +8,7 @@ const feature: Feature = () => ({
     {
       id: 'packages',
       title: 'Packages',
-      order: 62,
+      order: 33,
       component: () => <PackageSettings usual={__REGISTRY_URL__} />,
     },
   ],

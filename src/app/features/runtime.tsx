@@ -41,7 +41,7 @@ const runtimeFeature: Feature = (project, platform) => {
 
   return {
     dock: [{ id: 'terminal', title: 'Terminal', order: 0, component: Terminal }],
-    settings: [{ id: 'engine', title: 'Node engine', order: 40, component: Settings }],
+    settings: [{ id: 'engine', title: 'Node engine', order: 31, component: Settings }],
     statusBar: [
       () => <EngineIndicator status={status()} onClick={() => platform.app.showSettings('engine')} />,
     ],

@@ -17,7 +17,7 @@ const web: Feature = ({ settings }, platform) => {
       web: { open, isOffered: () => navigator.onLine },
       'web-search': { open, isOffered: () => navigator.onLine && !!settings.get(searchServiceSetting) },
     },
-    settings: [{ id: 'web', title: 'Web', order: 46, component: WebSettings }],
+    settings: [{ id: 'web', title: 'Web', order: 21, component: WebSettings }],
   }
 }
 

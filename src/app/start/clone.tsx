@@ -26,7 +26,7 @@ const clone: StartFeature = (platform) => {
   }
   return {
     startActions: [CloneButton],
-    settings: [{ id: 'git', title: 'Git', order: 40, component: GitSettings }],
+    settings: [{ id: 'git', title: 'Git', order: 30, component: GitSettings }],
   }
 }
 

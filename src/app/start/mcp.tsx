@@ -12,7 +12,7 @@ const mcp: StartFeature = (platform) => {
     ])
     return { default: () => <McpSettings servers={mcpOf(platform)} signIn={beginSignIn} /> }
   })
-  return { settings: [{ id: 'mcp', title: 'MCP servers', order: 47, component }] }
+  return { settings: [{ id: 'mcp', title: 'MCP servers', order: 22, component }] }
 }
 
 export default mcp

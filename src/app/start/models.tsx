@@ -21,7 +21,7 @@ const models: StartFeature = (platform) => {
   return {
     settings: [
       { id: 'model', title: 'Models', order: 0, component: Section },
-      { id: 'hosts', title: 'Contacted hosts', order: 80, component: Hosts },
+      { id: 'hosts', title: 'Contacted hosts', order: 41, component: Hosts },
     ],
   }
 }

@@ -6,7 +6,7 @@ const component = lazy(async () => ({
 }))
 
 const permissions: StartFeature = () => ({
-  settings: [{ id: 'permissions', title: 'Permissions', order: 4, component }],
+  settings: [{ id: 'permissions', title: 'Permissions', order: 10, component }],
 })
 
 export default permissions

@@ -9,7 +9,7 @@ const storage: StartFeature = (platform) => {
     ])
     return { default: () => <StorageSettings services={storageServices(platform)} /> }
   })
-  return { settings: [{ id: 'storage', title: 'Storage', order: 70, component: Section }] }
+  return { settings: [{ id: 'storage', title: 'Storage', order: 40, component: Section }] }
 }
 
 export default storage

@@ -4,7 +4,7 @@ import { MODE_NAMES, MODES, widestMode, type ModeName } from '../../modes/table'
 import { modelsSetting } from '../../protocol/model-settings'
 import { modeOverridesSetting } from '../../protocol/settings'
 import { useApp } from '../app-context'
-import { Field, Row, Stack } from '../kit/Field'
+import { Field, Stack } from '../kit/Field'
 import { attempt } from '../kit/toast'
 import { NumberField } from '../models/NumberField'
 import { useProject } from '../project-context'
@@ -66,34 +66,36 @@ export function ModeSettings() {
           <For each={settings.get(modelsSetting)}>{({ id, name }) => <option value={id}>{name}</option>}</For>
         </select>
       </Field>
-      <Row>
+      <div class={styles.numbers}>
         <NumberField
           label="Temperature"
+          placeholder="The model's own"
           min={0}
           value={override().temperature}
           onInput={(temperature) => change({ temperature })}
         />
         <NumberField
           label="Longest reply, in tokens"
+          placeholder="The model's own"
           min={1}
           value={override().maxOutputTokens}
           onInput={(value) => change({ maxOutputTokens: count(value) || undefined })}
         />
-      </Row>
-      <Row>
         <NumberField
           label="Accept edits under this many lines"
+          placeholder="Off"
           min={0}
           value={override().acceptEditsUnderLines}
           onInput={(value) => change({ acceptEditsUnderLines: count(value) })}
         />
         <NumberField
           label="Deny deleting more files than"
+          placeholder="No limit"
           min={0}
           value={override().denyDeletionsOver}
           onInput={(value) => change({ denyDeletionsOver: count(value) })}
         />
-      </Row>
+      </div>
       <h4 class={styles.heading}>Tools</h4>
       <ul class={styles.list}>
         <For each={toolNames()}>

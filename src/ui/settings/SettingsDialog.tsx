@@ -13,6 +13,8 @@ export function settingsSections(app: App, project: OpenProject | undefined): Vi
   return [...app.settingsSections, ...contributed].sort((a, b) => a.order - b.order)
 }
 
+const groupOf = ({ order }: View) => Math.floor(order / 10)
+
 export function SettingsButton() {
   const [app, project] = [useApp(), useProjectIfOpen()]
   const open = () => app.showSettings(settingsSections(app, project)[0]?.id)
@@ -31,9 +33,10 @@ export function SettingsDialog() {
           <h2>Settings</h2>
           <nav aria-label="Sections">
             <For each={sections()}>
-              {(section) => (
+              {(section, index) => (
                 <button
                   type="button"
+                  data-starts-group={groupOf(section) > groupOf(sections()[index() - 1] ?? section)}
                   autofocus={section === current()}
                   aria-current={section === current()}
                   onClick={() => app.showSettings(section.id)}
