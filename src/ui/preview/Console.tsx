@@ -49,7 +49,7 @@ export function Problem(props: { entry: ConsoleEntry; address: string }) {
     const what = level === 'build' ? 'does not build' : 'has an error'
     // Indented, so that nothing in the page's text can end the block.
     desk.draftMessage(
-      `The preview of ${props.address} ${what}. Find the cause and fix it.\n\n${text.replace(/^/gm, '    ')}`,
+      `In the preview, the page at "${props.address}" ${what}. Find the cause and fix it.\n\n${text.replace(/^/gm, '    ')}`,
     )
   }
   return (

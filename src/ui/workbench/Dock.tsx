@@ -2,7 +2,7 @@ import ChevronDown from 'lucide-solid/icons/chevron-down'
 import ChevronUp from 'lucide-solid/icons/chevron-up'
 import Maximize from 'lucide-solid/icons/maximize-2'
 import Minimize from 'lucide-solid/icons/minimize-2'
-import { createMemo, For, Show } from 'solid-js'
+import { createEffect, createMemo, For, on, Show } from 'solid-js'
 import type { View } from '../app-context'
 import { IconButton } from '../kit/Button'
 import { Tabs } from '../kit/Tabs'
@@ -26,8 +26,12 @@ export function Dock(props: { layout: Layout }) {
   const current = createMemo(() =>
     isOpen() ? (views().find(({ id }) => id === props.layout.dockView()) ?? views()[0]) : undefined,
   )
+  let dock!: HTMLElement
+  const focusTab = () => dock.querySelector<HTMLElement>('[role=tab][aria-selected=true]')?.focus()
+  createEffect(on(() => props.layout.dockEntered(), focusTab, { defer: true }))
   return (
     <section
+      ref={dock}
       class={styles.dock}
       aria-label="Dock"
       data-full={isFull()}
@@ -47,7 +51,7 @@ export function Dock(props: { layout: Layout }) {
           {(view) => view.title}
         </Tabs>
         <Show when={!props.layout.isNarrow()}>
-          <Show when={isOpen()}>
+          <Show when={isOpen() && !props.layout.yieldsToDock()}>
             <IconButton
               size="small"
               icon={isFull() ? Minimize : Maximize}

@@ -1,12 +1,11 @@
-import { createEffect, lazy, Show } from 'solid-js'
+import { createEffect, Show } from 'solid-js'
 import { FilesActions, FilesPanel } from '../files/FilesPanel'
 import { Tabs } from '../kit/Tabs'
+import { SearchPanel } from '../search/SearchPanel'
 import type { Bench } from './commands'
 import { KeptAlive } from './KeptAlive'
 import { Splitter } from './Splitter'
 import styles from './Workbench.module.css'
-
-const SearchPanel = lazy(async () => ({ default: (await import('../search/SearchPanel')).SearchPanel }))
 
 const TITLES = { files: 'Files', search: 'Search' }
 

@@ -36,8 +36,8 @@ const AREAS = [
 
 export function Workbench() {
   const [app, project] = [useApp(), useProject()]
-  const layout = createLayout(project)
   const files = createOpenFiles(project)
+  const layout = createLayout(project, () => files.paths().length > 0)
   const [overlay, showOverlay] = createSignal<Overlay>()
   const bench: Bench = { app, project, layout, files, explorer: createExplorer(project, files), showOverlay }
 

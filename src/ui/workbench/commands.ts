@@ -69,9 +69,10 @@ export function allCommands(bench: Bench): Command[] {
     { title: 'Search the project', shortcut: SHORTCUTS.search, run: () => desk.reveal('search') },
     { title: 'Focus the chat', shortcut: 'Mod+Shift+L', run: () => desk.reveal('chat') },
     { title: 'Focus the file tree', shortcut: 'Mod+Shift+E', run: () => desk.reveal('files') },
-    ...dockViews(project).map(({ id, title }) => ({
+    ...dockViews(project).map(({ id, title, shortcut }) => ({
       title: `Show the ${title.toLowerCase()}`,
-      run: () => desk.reveal(id),
+      shortcut,
+      run: () => layout.enterDock(id),
     })),
     { title: 'New file', run: () => explorer.newFile('') },
     { title: 'New folder', run: () => void explorer.newFolder('') },

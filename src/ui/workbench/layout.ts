@@ -25,7 +25,7 @@ const NARROW = '(width < 900px)'
 export type Layout = ReturnType<typeof createLayout>
 
 /** Which panels are on screen. The dock starts closed, so that opening a project starts nothing in it. */
-export function createLayout({ desk, settings }: OpenProject) {
+export function createLayout({ desk, settings }: OpenProject, hasOpenFile: () => boolean) {
   const narrow = matchMedia(NARROW)
   const [isNarrow, setNarrow] = createSignal(narrow.matches)
   narrow.onchange = () => setNarrow(narrow.matches)
@@ -36,6 +36,7 @@ export function createLayout({ desk, settings }: OpenProject) {
   const [front, setFront] = createSignal<keyof typeof open>('chat')
   const [sideView, setSideView] = createSignal<'files' | 'search'>('files')
   const [dockView, setDockView] = createSignal<string>()
+  const [dockEntered, markDockEntered] = createSignal(undefined, { equals: false })
 
   function show(area: keyof typeof open) {
     setOpen(area, true)
@@ -54,12 +55,23 @@ export function createLayout({ desk, settings }: OpenProject) {
     }),
   )
 
+  /** An editor with no file in it leaves its room to the dock. */
+  const yieldsToDock = () => open.dock && !hasOpenFile()
+
   return {
     isNarrow,
+    yieldsToDock,
     sideView,
     dockView,
     show,
-    shows: (area: keyof typeof open) => (isNarrow() ? front() === area : open[area]),
+    dockEntered,
+    /** Takes the focus along, as a tab that the agent reveals must not. */
+    enterDock(view: string) {
+      desk.reveal(view)
+      markDockEntered()
+    },
+    shows: (area: keyof typeof open) =>
+      isNarrow() ? front() === area : open[area] && !(area === 'editor' && yieldsToDock()),
     toggle(area: keyof typeof open) {
       if (isNarrow()) return show(front() === area ? 'editor' : area)
       setOpen(area, !open[area])

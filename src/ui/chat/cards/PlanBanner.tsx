@@ -20,7 +20,7 @@ export function PlanBanner() {
             {chat.staleFiles(state()).length > 0 ? 'A stale plan is waiting' : 'A plan is waiting'}
           </span>
           <Button size="small" variant="ghost" onClick={() => show(state())}>
-            Review
+            Show
           </Button>
           <Button
             size="small"

@@ -55,7 +55,11 @@ export function Composer(props: { takesFocus: boolean }) {
   let picker!: HTMLInputElement
 
   // On a phone the focus would raise the keyboard over the chat that was just opened.
-  onMount(() => props.takesFocus && matchMedia('(pointer: fine)').matches && box.focus())
+  const takeFocus = () => matchMedia('(pointer: fine)').matches && box.focus()
+  onMount(() => props.takesFocus && takeFocus())
+  // Allow and Build this plan take the focus with them when they go, and the next key would reach nothing.
+  const isFocusLost = () => document.activeElement === document.body && getSelection()?.type !== 'Range'
+  createEffect(on(chat.canSend, (isOver) => isOver && isFocusLost() && takeFocus(), { defer: true }))
   createEffect(
     on(project.desk.draftRequest, (request) => {
       if (!request || takenRequests.has(request)) return

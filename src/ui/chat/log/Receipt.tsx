@@ -42,12 +42,10 @@ export function Receipt(props: { row: EndRow }) {
           <Show when={undone}>
             <b>Undone</b>
           </Show>
-          <div>
-            <Slot of={(feature) => feature.receipt} with={{ end: entry }} />
-            <Show when={files > 0 && !undone}>
-              <UndoTurn turn={entry.turn} />
-            </Show>
-          </div>
+          <Slot of={(feature) => feature.receipt} with={{ end: entry }} />
+          <Show when={files > 0 && !undone}>
+            <UndoTurn turn={entry.turn} />
+          </Show>
         </div>
         <Changes changes={entry.receipt} />
       </div>
