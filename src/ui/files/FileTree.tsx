@@ -32,6 +32,7 @@ export function FileTree(props: {
   let list: VirtualizerHandle | undefined
   const listRows = createRowLister()
   const rows = createMemo(() => listRows(project.tree(), explorer.expanded()))
+  const tracked = (row: Row) => (rows(), row)
   const found = createMemo(() => rows().findIndex(({ path }) => path === explorer.cursor()))
   // When the cursor's row is deleted, the one that takes its place is next.
   const index = createMemo((last: number) => (found() < 0 ? Math.min(last, rows().length - 1) : found()), 0)
@@ -153,8 +154,8 @@ export function FileTree(props: {
               title={row.path}
               draggable={project.writable()}
               aria-level={row.level}
-              aria-posinset={row.position}
-              aria-setsize={row.siblings}
+              aria-posinset={tracked(row).position}
+              aria-setsize={tracked(row).siblings}
               aria-expanded={row.isFolder ? explorer.expanded().has(row.path) : undefined}
               aria-selected={isActive(row.path)}
               data-path={row.path}

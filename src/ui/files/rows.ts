@@ -7,6 +7,7 @@ export interface Row {
   isFolder: boolean
   /** From 1, as is `position`. */
   level: number
+  /** These two change in place when the folder's names do. */
   position: number
   siblings: number
 }
@@ -19,10 +20,11 @@ export const ancestors = (path: string): string[] =>
 
 /**
  * Lists the visible rows of one tree after another. A folder is sorted when it is first opened, and again
- * only when its names change, so saving a file costs nothing here and leaves every row the same object.
+ * only when its names change, so saving a file costs nothing here. A row stays the same object, so it is not drawn anew.
  */
 export function createRowLister(): (tree: Tree, expanded: ReadonlySet<string>) => Row[] {
   const listings = new Map<string, Row[]>()
+  const outdated = new Set<string>()
   let listed = Tree.empty
 
   function forgetChanged(tree: Tree) {
@@ -30,28 +32,25 @@ export function createRowLister(): (tree: Tree, expanded: ReadonlySet<string>) =
     const shape = (of: Tree, path: string) => of.stat(path) && of.stat(path)!.mode === 'folder'
     for (const change of listed.diff(tree)) {
       for (let path = change.path; path && shape(listed, path) !== shape(tree, path); path = dirname(path)) {
-        listings.delete(dirname(path))
+        outdated.add(dirname(path))
       }
     }
   }
 
   function list(folder: string, level: number): Row[] {
-    const rows =
-      listings.get(folder) ??
-      listed
-        .children(folder)
-        .map(([name, { mode }]) => ({ name, isFolder: mode === 'folder' }))
-        .sort((a, b) => Number(b.isFolder) - Number(a.isFolder) || byName(a.name, b.name))
-        .map(({ name, isFolder }, index, { length }) => {
-          return {
-            path: joinPath(folder, name),
-            name,
-            isFolder,
-            level,
-            position: index + 1,
-            siblings: length,
-          }
-        })
+    const known = listings.get(folder)
+    if (!outdated.delete(folder) && known) return known
+    const earlier = new Map(known?.map((row) => [row.name, row]))
+    const rows = listed
+      .children(folder)
+      .map(([name, { mode }]) => ({ name, isFolder: mode === 'folder' }))
+      .sort((a, b) => Number(b.isFolder) - Number(a.isFolder) || byName(a.name, b.name))
+      .map(({ name, isFolder }, index, { length }) => {
+        const same = earlier.get(name)
+        const row =
+          same?.isFolder === isFolder ? same : { path: joinPath(folder, name), name, isFolder, level }
+        return Object.assign(row, { position: index + 1, siblings: length })
+      })
     listings.set(folder, rows)
     return rows
   }
