@@ -206,10 +206,10 @@ test('a dock tab is mounted when first shown, and kept while hidden', async ({ p
 })
 
 test('a panel that cannot load leaves the others working', async ({ page, bench, latch }) => {
-  await page.route('**/SearchPanel-*.js', (route) => route.abort())
+  await page.route('**/PreviewPanel-*.js', (route) => route.abort())
   await bench.start(FILES)
-  await bench.tab('Search').click()
-  await expect(page.getByText('Search stopped working')).toBeVisible()
+  await bench.tab('Preview').click()
+  await expect(page.getByText('Preview stopped working')).toBeVisible()
   await bench.edit('README.md')
   await expect(latch.message).toBeEditable()
 })

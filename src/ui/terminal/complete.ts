@@ -39,6 +39,8 @@ export function complete(before: string, { tree, cwd, commands }: Candidates): C
 
 /** As many to a row as fit, so that no name is broken across two. */
 export function inColumns(names: readonly string[], width: number): string {
+  const row = names.join('  ')
+  if (row.length <= width) return `${row}\n`
   const cell = Math.max(...names.map(({ length }) => length)) + 2
   const perRow = Math.max(1, Math.floor(width / cell))
   const endsRow = (index: number) => (index + 1) % perRow === 0 || index === names.length - 1
