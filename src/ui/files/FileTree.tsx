@@ -32,7 +32,11 @@ export function FileTree(props: {
   let list: VirtualizerHandle | undefined
   const listRows = createRowLister()
   const rows = createMemo(() => listRows(project.tree(), explorer.expanded()))
-  const tracked = (row: Row) => (rows(), row)
+  /** A row's place changes within the same object, so whatever shows it must follow the list. */
+  function tracked(row: Row): Row {
+    rows()
+    return row
+  }
   const found = createMemo(() => rows().findIndex(({ path }) => path === explorer.cursor()))
   // When the cursor's row is deleted, the one that takes its place is next.
   const index = createMemo((last: number) => (found() < 0 ? Math.min(last, rows().length - 1) : found()), 0)

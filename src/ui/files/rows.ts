@@ -20,7 +20,8 @@ export const ancestors = (path: string): string[] =>
 
 /**
  * Lists the visible rows of one tree after another. A folder is sorted when it is first opened, and again
- * only when its names change, so saving a file costs nothing here. A row stays the same object, so it is not drawn anew.
+ * only when its names change, so saving a file costs nothing here. A row stays the same object, so it is not
+ * drawn anew.
  */
 export function createRowLister(): (tree: Tree, expanded: ReadonlySet<string>) => Row[] {
   const listings = new Map<string, Row[]>()
