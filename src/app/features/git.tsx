@@ -8,7 +8,7 @@ import type { Feature } from '../feature'
 const ChangesPanel = lazy(() => import('../../ui/changes/ChangesPanel'))
 
 const feature: Feature = (project, platform) => {
-  const { settings, access, desk } = project
+  const { settings, access } = project
   const closing = new AbortController()
   onCleanup(() => closing.abort())
 
@@ -29,11 +29,11 @@ const feature: Feature = (project, platform) => {
         id: CHANGES_VIEW,
         title: 'Changes',
         order: 30,
+        shortcut: 'Mod+Shift+G',
         component: () => <ChangesPanel status={status} complete={complete} />,
       },
     ],
     statusBar: [() => <BranchStatus status={status} />],
-    commands: [{ title: 'Show git changes', shortcut: 'Mod+Shift+G', run: () => desk.reveal(CHANGES_VIEW) }],
   }
 }
 

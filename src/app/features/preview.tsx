@@ -12,7 +12,6 @@ const feature: Feature = (project, platform) => {
     dock: [
       { id: PREVIEW_VIEW, title: 'Preview', order: 20, component: () => <PreviewPanel preview={preview} /> },
     ],
-    commands: [{ title: 'Show the preview', run: () => project.desk.reveal(PREVIEW_VIEW) }],
     services: { [PREVIEW_SERVICE]: { open: preview.serve } },
   }
 }

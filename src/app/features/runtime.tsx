@@ -40,12 +40,11 @@ const runtimeFeature: Feature = (project, platform) => {
   })
 
   return {
-    dock: [{ id: 'terminal', title: 'Terminal', order: 0, component: Terminal }],
+    dock: [{ id: 'terminal', title: 'Terminal', order: 0, shortcut: 'Mod+`', component: Terminal }],
     settings: [{ id: 'engine', title: 'Node engine', order: 31, component: Settings }],
     statusBar: [
       () => <EngineIndicator status={status()} onClick={() => platform.app.showSettings('engine')} />,
     ],
-    commands: [{ title: 'Show the terminal', shortcut: 'Mod+`', run: () => project.desk.reveal('terminal') }],
     services: { shell: { open: async (turn) => (await runtime()).serviceFor(turn) } },
   }
 }
