@@ -1,6 +1,6 @@
 import ignore, { type Ignore } from 'ignore'
 import type { Entry } from './entry'
-import { basename, dirname, isInGitDir, isWithin, joinPath } from './path'
+import { basename, dirname, isInGitDir, joinPath } from './path'
 import { decodeText } from './text'
 import type { Tree } from './tree'
 
@@ -30,25 +30,25 @@ export class SearchableFiles {
     const above = root
       .split('/')
       .map((_, depth, names) => joinPath(names.slice(0, depth).join('/'), '.gitignore'))
-    const ruleFiles = [...new Set([...above, ...all.map(([path]) => path).filter(isRules)])]
-      .flatMap((path) =>
-        tree.get(path)?.hash ? [{ folder: dirname(path), hash: tree.get(path)!.hash }] : [],
-      )
-      .sort((a, b) => b.folder.length - a.folder.length)
-    await this.load([...new Set(ruleFiles.map(({ hash }) => hash))], readBlobs)
-
-    const isIgnored = (path: string) => {
-      // The deepest file that has an opinion decides.
-      for (const { folder, hash } of ruleFiles) {
-        const relative = path.slice(folder ? folder.length + 1 : 0)
-        if (!isWithin(path, folder) || !ignore.isPathValid(relative)) continue
-        const { ignored, unignored } = this.rules.get(hash)!.test(relative)
-        if (ignored || unignored) return ignored
-      }
-      return false
+    const hashes = new Map<string, string>()
+    for (const path of [...above, ...all.map(([it]) => it).filter(isRules)]) {
+      const hash = tree.get(path)?.hash
+      if (hash) hashes.set(dirname(path), hash)
     }
+    await this.load([...new Set(hashes.values())], readBlobs)
+
+    const isIgnored = (path: string) => this.isIgnored(path, dirname(path), hashes)
     const keepsAll = root !== '' && isIgnored(tree.get(root)?.hash ? root : `${root}/`)
     return (keepsAll ? all : all.filter(([path]) => !isIgnored(path))).sort(([a], [b]) => (a < b ? -1 : 1))
+  }
+
+  /** The deepest `.gitignore` that has an opinion decides. `hashes` has each one's, by its folder. */
+  private isIgnored(path: string, folder: string, hashes: ReadonlyMap<string, string>): boolean {
+    const rules = this.rules.get(hashes.get(folder) ?? '')
+    const relative = path.slice(folder ? folder.length + 1 : 0)
+    const verdict = rules && ignore.isPathValid(relative) ? rules.test(relative) : undefined
+    if (verdict?.ignored || verdict?.unignored) return verdict.ignored
+    return folder !== '' && this.isIgnored(path, dirname(folder), hashes)
   }
 
   private async load(hashes: string[], readBlobs: ReadBlobs): Promise<void> {
