@@ -1,3 +1,4 @@
+import { STEP } from '../chat/compacted'
 import { newEntry, type Compaction, type LogEntry } from '../chat/entry'
 import type { Message } from '../chat/message'
 import { toMessages } from '../chat/request'
@@ -11,61 +12,69 @@ type Compacting = Pick<Turn, 'log' | 'model' | 'budget' | 'window' | 'signal'>
 /** For a model whose window is unknown. */
 const ASSUMED_WINDOW = 100_000
 
+const SUMMARY_TOKENS = { least: 200, most: 2000 }
+
+/** Clipping keeps the first half, which is where an earlier summary stands, so all of that must fit in it. */
+const TRANSCRIBED_MESSAGE_CHARACTERS = 2.2 * SUMMARY_TOKENS.most * CHARACTERS_PER_TOKEN
+
 const SUMMARISE = `You summarise a coding chat so that the work can go on without it. Keep: what the user asked for, with their constraints and preferences in their own words; decisions and their reasons; the files read and changed, and what was learned from them; errors and their fixes; what is left to do. Use exact paths and names. Write terse notes, and nothing else.`
 
 /**
- * Shortens the messages that the model is sent until they are under `target` tokens, by the cheapest step that gets there.
- * Resolves with whether it got shorter at all. The log keeps everything.
+ * Shortens the messages that the model is sent until they are under `target` tokens, by the cheapest step
+ * that gets there. Resolves with whether they got shorter at all. The log keeps everything.
  */
 export async function compact(turn: Compacting, target: number): Promise<boolean> {
-  const { entries } = turn.log
-  const sizeWith = (...more: Compaction[]) =>
-    tokensOfMessages(toMessages([...entries, ...more.map(newEntry)]))
-  const before = sizeWith()
-  const step = (steps: Compaction['steps'], end: number): Compaction[] =>
-    end > 0 ? [{ type: 'compaction', steps, through: entries[end - 1]!.id }] : []
-  const adopt = (compactions: Compaction[]) => {
-    const helps = sizeWith(...compactions) < before
-    if (helps) for (const compaction of compactions) turn.log.append(compaction)
-    return helps
-  }
+  const chosen = await cheapest(turn, target)
+  const helps = tokensWith(turn.log.entries, chosen) < tokensWith(turn.log.entries, [])
+  if (helps) for (const compaction of chosen) turn.log.append(compaction)
+  return helps
+}
 
+/** The cheapest compactions that reach `target`, or if none do, those that come nearest. */
+async function cheapest(turn: Compacting, target: number): Promise<Compaction[]> {
+  const { entries } = turn.log
+  const tokens = (compactions: Compaction[]) => tokensWith(entries, compactions)
+  const fits = (compactions: Compaction[]) => tokens(compactions) <= target
+  const upTo = (end: number, steps: Compaction['steps']): Compaction[] =>
+    end > 0 ? [{ type: 'compaction', steps, through: entries[end - 1]!.id }] : []
+
+  const turnStart = entries.findLastIndex(({ type }) => type === 'user')
+  const recent = startOfTail(entries, target / 3)
   // The model has not seen the newest results yet, so they are the last thing to be clipped.
   const newest = entries.findLastIndex(({ type }) => type === 'assistant' || type === 'user')
-  const recent = startOfTail(entries, target / 3)
-  const clipAll = step(1, entries.length)
-  const cheap = [
-    step(1, newest),
-    step(2, newest),
-    step(3, recent),
-    step(3, newest),
-    [...step(3, newest), ...clipAll],
-  ]
-  const enough = cheap.find((compactions) => compactions.length > 0 && sizeWith(...compactions) <= target)
-  if (enough) return adopt(enough)
+  const clipNewest = upTo(entries.length, STEP.clip)
+  const mostWithoutSummary = [...upTo(newest, STEP.blank), ...clipNewest]
+  const enough = [
+    upTo(newest, STEP.clip),
+    upTo(newest, STEP.dropSuperseded),
+    upTo(recent, STEP.blank),
+    upTo(newest, STEP.blank),
+    mostWithoutSummary,
+  ].find((compactions) => compactions.length > 0 && fits(compactions))
+  if (enough) return enough
 
-  const room = Math.max(200, Math.min(2000, target / 4))
-  const placeholder = 'x'.repeat(room * CHARACTERS_PER_TOKEN)
-  const turnStart = entries.findLastIndex(({ type }) => type === 'user')
-  const oldTurns = step(4, Math.min(turnStart, recent)).filter(
-    (it) => sizeWith({ ...it, summary: placeholder }) <= target,
-  )
-  const [cut] = [...oldTurns, ...step(5, newest)]
-  if (!cut || sizeWith({ ...cut, summary: placeholder }, ...clipAll) >= sizeWith(...cheap.at(-1)!)) {
-    return adopt(cheap.at(-1)!)
-  }
+  // A summary costs a request, so a filler of the same size first shows whether it would pay.
+  const room = Math.max(SUMMARY_TOKENS.least, Math.min(SUMMARY_TOKENS.most, target / 4))
+  const filled = (cut: Compaction) => ({ ...cut, summary: 'x'.repeat(room * CHARACTERS_PER_TOKEN) })
+  const [oldTurns] = upTo(Math.min(turnStart, recent), STEP.summariseOldTurns)
+  const cut = oldTurns && fits([filled(oldTurns)]) ? oldTurns : upTo(newest, STEP.keepTail)[0]
+  if (!cut || tokens([filled(cut), ...clipNewest]) >= tokens(mostWithoutSummary)) return mostWithoutSummary
+
   const summarised = { ...cut, ...(await summarise(turn, cut.through, room)) }
-  return adopt(sizeWith(summarised) <= target ? [summarised] : [summarised, ...clipAll])
+  return fits([summarised]) ? [summarised] : [summarised, ...clipNewest]
 }
+
+const tokensWith = (entries: readonly LogEntry[], compactions: Compaction[]): number =>
+  tokensOfMessages(toMessages([...entries, ...compactions.map(newEntry)]))
 
 /** `/compact`: between turns, all of the chat can give way to a summary. */
 export async function compactAll(turn: Compacting): Promise<void> {
   const last = turn.log.entries.at(-1)
   if (!last || toMessages(turn.log.entries).length < 2) throw new Error('There is nothing to compact yet.')
-  const room = Math.min(2000, (turn.window.tokens ?? ASSUMED_WINDOW) / 10)
+  const room = Math.min(SUMMARY_TOKENS.most, (turn.window.tokens ?? ASSUMED_WINDOW) / 10)
   turn.log.append({
     type: 'compaction',
-    steps: 5,
+    steps: STEP.keepTail,
     through: last.id,
     ...(await summarise(turn, last.id, room)),
   })
@@ -75,11 +84,11 @@ export async function compactAll(turn: Compacting): Promise<void> {
 function startOfTail(entries: readonly LogEntry[], tokens: number): number {
   let room = tokens * CHARACTERS_PER_TOKEN
   let start: number | undefined
-  for (let position = entries.length - 1; position >= 0 && (room > 0 || start === undefined); position--) {
+  for (let position = entries.length - 1; position >= 0; position--) {
     const entry = entries[position]!
     if ('text' in entry) room -= entry.text.length
-    if ((entry.type === 'assistant' || entry.type === 'user') && (room > 0 || start === undefined))
-      start = position
+    if (room <= 0 && start !== undefined) break
+    if (entry.type === 'assistant' || entry.type === 'user') start = position
   }
   return start ?? 0
 }
@@ -98,12 +107,10 @@ async function summarise(
   const transcript = toMessages(covered).map(toTranscript).join('\n\n')
   const system = `${SUMMARISE} Stay under ${Math.round(tokens / 2)} words.`
   const limit = tokens * CHARACTERS_PER_TOKEN
+  const window = (turn.window.tokens ?? ASSUMED_WINDOW) * CHARACTERS_PER_TOKEN
 
-  for (
-    let room = (turn.window.tokens ?? ASSUMED_WINDOW) * CHARACTERS_PER_TOKEN * 0.6;
-    room > limit;
-    room /= 3
-  ) {
+  // The window may be smaller than it is taken to be. If nothing fits, the transcript's ends are the summary.
+  for (let room = 0.6 * window; room > limit; room /= 3) {
     try {
       const messages: Message[] = [{ role: 'user', text: clipMiddle(transcript, room) }]
       const { text, model, usage } = await turn.model.reply(
@@ -121,7 +128,7 @@ async function summarise(
 }
 
 function toTranscript(message: Message): string {
-  if (message.role === 'user') return `User: ${clipMiddle(message.text, 12_000)}`
+  if (message.role === 'user') return `User: ${clipMiddle(message.text, TRANSCRIBED_MESSAGE_CHARACTERS)}`
   if (message.role === 'tool') return `Result: ${clipMiddle(message.text, 600)}`
   const calls = message.calls.map(({ name, args }) => `Call: ${name} ${clipMiddle(args, 400)}`)
   return [message.text && `Assistant: ${message.text}`, ...calls].filter(Boolean).join('\n')

@@ -1,8 +1,8 @@
-import type { Reply, ToolCall, ToolResult } from '../chat/entry'
-import { parseArgs } from '../chat/request'
-import { newRules } from '../chat/rules'
+import { parseArgs } from '../chat/call-arguments'
+import type { Attachment, Reply, ToolCall, ToolResult } from '../chat/entry'
+import { newRules, notYetGiven } from '../chat/rules'
 import { clipMiddle, messageOf } from '../fs/text'
-import type { ToolContext } from '../tools/tool'
+import type { ToolContext, ToolOutput } from '../tools/tool'
 import { CHARACTERS_PER_TOKEN } from './context-size'
 import type { Turn } from './turn'
 
@@ -20,18 +20,25 @@ export async function dispatch(turn: Turn, reply: Reply, delegate: Delegate): Pr
     const running = batch.map(async (call): Promise<boolean | undefined> => {
       const { endsTurn, ...result } = isSkipped ? SKIPPED : await answer(turn, call, reply, delegate)
       turn.signal.throwIfAborted()
-      turn.log.append({
-        type: 'result',
-        callId: call.id,
-        ...result,
-        text: clipMiddle(result.text, roomIn(turn)),
-      })
-      turn.budget.countCall(call, result)
+      record(turn, call, result)
       return endsTurn
     })
     isOver = (await Promise.all(running)).includes(true) || isOver
   }
   return { endsTurn: isOver }
+}
+
+function record(turn: Turn, call: ToolCall, result: Omit<Result, 'endsTurn'>): void {
+  // Calls that ran side by side may each have been the first to enter a folder.
+  const rules = result.context?.length ? notYetGiven(turn.log.entries, result.context) : []
+  turn.log.append({
+    type: 'result',
+    callId: call.id,
+    ...result,
+    text: clipMiddle(result.text, roomIn(turn)),
+    context: rules.length > 0 ? rules : undefined,
+  })
+  turn.budget.countCall(call, result)
 }
 
 const SKIPPED: Result = { status: 'interrupted', text: 'Not run: the turn had ended.' }
@@ -107,8 +114,7 @@ function contextFor(turn: Turn, callId: string, delegate: ToolContext['delegate'
   }
 }
 
-async function rulesEntered({ io, log }: Turn, { seen, changes }: Pick<Result, 'seen' | 'changes'>) {
+function rulesEntered({ io, log }: Turn, { seen, changes }: ToolOutput): Promise<Attachment[]> {
   const paths = [...Object.keys(seen ?? {}), ...(changes ?? []).map(({ path }) => path)]
-  const rules = await newRules(log.entries, io.lastTree(), paths, io.access.files.blobs).catch(() => [])
-  return rules.length > 0 ? rules : undefined
+  return newRules(log.entries, io.lastTree(), paths, io.access.files.blobs).catch(() => [])
 }

@@ -1,3 +1,4 @@
+import type { LogEntry } from '../chat/entry'
 import type { Tree } from '../fs/tree'
 import type { ModelEvent, Model } from '../protocol/model'
 import type { Tool, ToolContext } from '../tools/tool'
@@ -19,6 +20,7 @@ export interface Turn {
   io: ToolIo
   onModelEvent(event: ModelEvent): void
   onOutput(callId: string, delta: string): void
+  onSubagentEntry(callId: string, entry: LogEntry): void
   signal: AbortSignal
 }
 

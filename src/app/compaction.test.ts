@@ -92,3 +92,42 @@ test('a message that cannot fit ends the turn with what to do, and the next one 
   expect(outcome).toEqual({ kind: 'error', message: expect.stringContaining('Shorten the message') })
   expect((await agent.turn('ask', strictServer(8192, []))).outcome).toEqual({ kind: 'done' })
 })
+
+test.each([
+  [3, { text: '' }],
+  [5, { text: prose(3000) }],
+])("step %i keeps the images of the turn's own request, and later drops them", async (step, reply) => {
+  const names = Array.from({ length: 30 }, (_, index) => `${index}`)
+  const agent = await agentOn(Object.fromEntries(names.map((name) => [name, prose(2000, name)])), {
+    contextWindow: 16_000,
+  })
+  const work = () =>
+    strictServer(
+      16_000,
+      names.map((name) => ({ ...read(name), ...reply })),
+    )
+  const imagesSent = () => agent.requests.at(-1).messages.flatMap(({ images = [] }) => images)
+  const images = [{ mediaType: 'image/png', base64: 'AAAA' }]
+  await agent.turn('ask', work(), { message: { images } })
+  expect(compactions(agent)).toContain(step)
+  expect(imagesSent()).toEqual(images)
+  await agent.turn('ask', work())
+  expect(imagesSent()).toEqual([])
+})
+
+test('a summary is made from all of the one before it, however long the rules are', async () => {
+  const agent = await agentOn({}, { contextWindow: 40_000 })
+  const summary = `${prose(7000)}Left to do: the parser.`
+  const server = (request) => (isSummary(request) ? summary : prose(30_000))
+  const context = [{ kind: 'rules', label: 'AGENTS.md', text: prose(20_000) }]
+  for (let turns = 0; turns < 9; turns++)
+    await agent.turn('ask', server, { message: { context: turns === 0 ? context : [] } })
+  expect(agent.requests.filter(isSummary)[1].messages[0].text).toContain('Left to do: the parser.')
+})
+
+test('a window that one turn has run into holds for the next', async () => {
+  const agent = await agentOn({ long: prose(60_000) })
+  await agent.turn('ask', strictServer(8192, [read('long')]))
+  const { texts } = await agent.turn('ask', strictServer(8192, [read('long')]))
+  expect(texts[0].length).toBeLessThan(15_000)
+})

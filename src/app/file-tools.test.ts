@@ -138,3 +138,9 @@ test("a folder's rules come with the first read there, and only once", async () 
   await agent.turn('ask', [call('read_file', { path: 'api/a' }), call('read_file', { path: 'api/b' })])
   expect(JSON.stringify(agent.requests.at(-1)).match(/Use tabs/g)).toHaveLength(1)
 })
+
+test("reads that run side by side bring their folder's rules once", async () => {
+  const agent = await agentOn({ 'lib/AGENTS.md': 'Use tabs.', 'lib/a': 'a', 'lib/b': 'b' })
+  await agent.turn('ask', [calls(['read_file', { path: 'lib/a' }], ['read_file', { path: 'lib/b' }])])
+  expect(JSON.stringify(agent.requests.at(-1).messages).match(/Use tabs/g)).toHaveLength(1)
+})

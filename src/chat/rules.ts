@@ -11,6 +11,20 @@ export function givenRules(entries: readonly LogEntry[]): Map<string, Attachment
   return new Map(attachments.flatMap((it) => (it.kind === 'rules' ? [[it.label, it]] : [])))
 }
 
+/** Of `rules`, those that the model has not been given as they stand. */
+export function notYetGiven(entries: readonly LogEntry[], rules: readonly Attachment[]): Attachment[] {
+  const given = givenRules(entries)
+  return rules.filter(({ label, seen }) => given.get(label)?.seen?.[label] !== seen?.[label])
+}
+
+/** Takes the place of each rules file that the model was given and that the project no longer has. */
+export function withdrawnRules(entries: readonly LogEntry[], tree: Tree): Attachment[] {
+  const isInForce = (path: string) => ruleFilesFor(tree, [path]).some((file) => file.path === path)
+  return [...givenRules(entries).values()]
+    .filter(({ label, seen }) => seen && !isInForce(label))
+    .map(({ label }) => ({ kind: 'rules', label, text: 'What this file said earlier no longer applies.' }))
+}
+
 /** The project's rules that cover `paths` and that the model has not been given as they now stand. */
 export async function newRules(
   entries: readonly LogEntry[],
@@ -18,8 +32,7 @@ export async function newRules(
   paths: readonly string[],
   readBlobs: (hashes: string[]) => Promise<Uint8Array[]>,
 ): Promise<Attachment[]> {
-  const folders = new Set(paths.flatMap(foldersAbove))
-  const files = [...folders].flatMap((folder) => ruleFilesIn(tree, folder))
+  const files = ruleFilesFor(tree, paths)
   if (files.length === 0) return []
 
   const given = givenRules(entries)
@@ -33,6 +46,14 @@ export async function newRules(
   }))
 }
 
+interface RuleFile {
+  path: string
+  hash: string
+}
+
+const ruleFilesFor = (tree: Tree, paths: readonly string[]): RuleFile[] =>
+  [...new Set(paths.flatMap(foldersAbove))].flatMap((folder) => ruleFilesIn(tree, folder))
+
 /** From the root down, so that the nearest rules come last. A dependency's rules are not the user's. */
 function foldersAbove(path: string): string[] {
   const folder = dirname(path)
@@ -40,7 +61,7 @@ function foldersAbove(path: string): string[] {
   return isInNodeModules(folder) ? foldersAbove(folder) : [...foldersAbove(folder), folder]
 }
 
-function ruleFilesIn(tree: Tree, folder: string): { path: string; hash: string }[] {
+function ruleFilesIn(tree: Tree, folder: string): RuleFile[] {
   const named = (within: string, name: RegExp) =>
     tree
       .children(within)

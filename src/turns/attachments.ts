@@ -1,5 +1,5 @@
 import type { Attachment, LogEntry, UserMessage } from '../chat/entry'
-import { newRules } from '../chat/rules'
+import { newRules, withdrawnRules } from '../chat/rules'
 import { formatBytes } from '../fs/limits'
 import { isInNodeModules } from '../fs/path'
 import { clipMiddle, isBinary, plainText } from '../fs/text'
@@ -27,12 +27,9 @@ export async function projectAttachments(
 ): Promise<Attachment[]> {
   const paths = mentionedPaths(message.text, tree)
   const active = focus && tree.get(focus.path) ? [focus] : []
-  const covered = [
-    '',
-    ...[...paths, ...active.map(({ path }) => path)].map((path) =>
-      tree.get(path)?.hash ? path : `${path}/`,
-    ),
-  ]
+  const named = [...paths, ...active.map(({ path }) => path)]
+  // With the slash, a folder's own rules count as above it.
+  const covered = ['', ...named.map((path) => (tree.get(path)?.hash ? path : `${path}/`))]
   const mentions = paths.map(async (path): Promise<Attachment> => {
     const entry = tree.stat(path)!
     if (entry.mode === 'folder') return { kind: 'file', label: `${path}/`, text: listing(tree, path) }
@@ -45,6 +42,7 @@ export async function projectAttachments(
     return { kind: 'file', label: path, text: clipMiddle(text, FILE_CHARACTERS), seen }
   })
   return [
+    ...withdrawnRules(entries, tree),
     ...(await newRules(entries, tree, covered, blobs)),
     ...(await Promise.all(mentions)),
     ...active.map(describeFocus),

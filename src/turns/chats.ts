@@ -5,7 +5,8 @@ import type { Chats } from '../protocol/conversation'
 import { seesSecretsSetting } from '../protocol/settings'
 import { MAIN_COPY } from '../protocol/workspace'
 import { deleteChat, listChats, saveChat } from '../storage/chats'
-import { createConversation, UNTITLED, type OwnedConversation } from './conversation'
+import { UNTITLED } from './chat-log'
+import { createConversation, type OwnedConversation } from './conversation'
 import type { Environment } from './environment'
 import { RunningTurn } from './running-turn'
 import { modelsFor, specFor } from './spec'
@@ -72,8 +73,10 @@ export function createChats(environment: Environment): OwnedChats {
   }
 
   async function refresh(): Promise<void> {
-    setList(await listChats(db, project))
-    await Promise.all(loaded().map((conversation) => conversation.load()))
+    const stored = setList(await listChats(db, project))
+    const recordOf = (conversation: OwnedConversation) =>
+      stored.find(({ id }) => id === conversation.info().id)
+    await Promise.all(loaded().map((conversation) => conversation.load(recordOf(conversation))))
   }
 
   async function interrupt(): Promise<void> {

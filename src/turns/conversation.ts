@@ -1,34 +1,25 @@
 import { batch, createSignal } from 'solid-js'
-import {
-  newEntry,
-  type ChatInfo,
-  type EntryBody,
-  type LogEntry,
-  type Outcome,
-  type UserMessage,
-} from '../chat/entry'
+import { interruptedResults } from '../chat/closing'
+import { newEntry, type ChatInfo, type EntryBody, type LogEntry, type Outcome } from '../chat/entry'
 import { stepsToUndo } from '../chat/history'
-import { liveEntries, openTurn, unansweredCalls } from '../chat/log'
-import { INTERRUPTED } from '../chat/request'
-import { messageOf } from '../fs/text'
+import { liveEntries, openTurn } from '../chat/log'
 import type { ModeName } from '../modes/table'
 import type { Conversation, OutgoingMessage } from '../protocol/conversation'
 import type { ModelConfig } from '../protocol/model'
-import { untilAborted } from '../protocol/rpc'
 import { TURN_LOCK } from '../protocol/turn'
-import { appendToLog, loadLog } from '../storage/chats'
+import { createChatLog } from './chat-log'
 import type { Environment } from './environment'
+import type { LiveTurnState } from './live-turn'
+import { modelsToAnswer, openingEntry } from './opening'
 import { RunningTurn } from './running-turn'
-import { modelsFor, specFor } from './spec'
+import { modelsFor, requiredModels, specFor } from './spec'
 
 /** After Stop, how long the agent's thread has to finish its writes to the log before it is terminated. */
 const STOP_GRACE_MS = 40
 
-const TITLE_CHARACTERS = 60
-
 export interface OwnedConversation extends Conversation {
-  /** Reads the log again, and closes a turn that a crash or a reload left open. */
-  load(): Promise<void>
+  /** Reads the log again, and closes a turn that a crash or a reload left open. `stored` is the chat's record. */
+  load(stored?: ChatInfo): Promise<void>
   setTitle(title: string): Promise<void>
   /** Ends the turn, if any, because something that it runs on has gone. Resolves when it has ended. */
   interrupt(): Promise<void>
@@ -39,58 +30,18 @@ export function createConversation(
   initial: ChatInfo,
   save: (info: ChatInfo) => Promise<void>,
 ): OwnedConversation {
-  const { db, workspace, agents, project } = environment
-  const [info, setInfo] = createSignal(initial)
-  const [log, setLog] = createSignal<readonly LogEntry[]>([])
+  const { workspace, agents, project, writable } = environment
+  const log = createChatLog(environment, initial, save)
   const [running, setRunning] = createSignal<RunningTurn>()
-  const show = (entries: readonly LogEntry[]) => void setLog((all) => [...all, ...entries])
+  const append = (body: EntryBody) => log.append(newEntry(body))
   let idle: Promise<unknown> = Promise.resolve()
+  /** The outcome of the running turn, should it be ended from outside. */
   let endsAs: Outcome = { kind: 'stopped' }
-
-  function checkWritable(): void {
-    if (!environment.writable())
-      throw new Error('This project is open in another tab. Take it over to chat here.')
-  }
-
-  async function store(entries: LogEntry[]): Promise<void> {
-    checkWritable()
-    const message = entries.find((entry) => entry.type === 'user')
-    const isFirst = message && info().title === UNTITLED
-    const title = isFirst ? titleOf(message) : info().title
-    // The chat's record goes first, so that no entry is ever stored without one.
-    await Promise.all([
-      save(setInfo({ ...info(), title, updatedAt: Date.now() })),
-      appendToLog(db, initial.id, entries),
-    ])
-  }
-
-  async function append(body: EntryBody): Promise<void> {
-    const entry = newEntry(body)
-    await store([entry])
-    show([entry])
-  }
-
-  /** The entries that close the open turn, whichever way it ended. */
-  async function closing(
-    outcome: Outcome,
-    partial?: { text: string; reasoning: string },
-  ): Promise<LogEntry[]> {
-    const entries = liveEntries(log())
-    const turn = openTurn(entries)?.id
-    if (!turn) return []
-    const bodies: EntryBody[] = unansweredCalls(entries).map(({ id }) => {
-      return { type: 'result', callId: id, status: 'interrupted', text: INTERRUPTED }
-    })
-    if (partial?.text || partial?.reasoning)
-      bodies.push({ type: 'assistant', ...partial, calls: [], finish: 'cut' })
-    bodies.push({ type: 'end', turn, outcome, receipt: await workspace.receipt(project, turn) })
-    return bodies.map(newEntry)
-  }
 
   /** Holds the chat, and keeps an update from being applied, for the length of a job. */
   function occupy(mode: ModeName, job: (turn: RunningTurn) => Promise<void>): Promise<void> {
     if (running()) return Promise.resolve()
-    const turn = setRunning(new RunningTurn(environment, info(), mode))
+    const turn = setRunning(new RunningTurn(environment, log.info(), mode))
     endsAs = { kind: 'stopped' }
     const done = navigator.locks
       .request(TURN_LOCK, { mode: 'shared' }, () => job(turn))
@@ -103,62 +54,47 @@ export function createConversation(
   }
 
   async function runTurn(turn: RunningTurn, outgoing: OutgoingMessage): Promise<void> {
-    checkWritable()
-    const [standIn] = environment.features().flatMap((feature) => feature.standIn?.(outgoing) ?? [])
-    const models = standIn ? [standIn] : modelsFor(environment, outgoing.mode)
-    if (models.length === 0) throw new Error('Choose a model in Settings first.')
-    const callsTools = models[0]!.callsTools !== false
-    if (!callsTools && outgoing.mode !== 'ask') {
-      throw new Error(
-        `${models[0]!.name} cannot call tools, so it works only in Ask mode. Switch mode or model.`,
-      )
-    }
-    const quick = outgoing.mode === 'ask' && (outgoing.quick || !callsTools)
-    const message: UserMessage = { ...outgoing, type: 'user', quick }
+    log.checkWritable()
+    const models = modelsToAnswer(environment, outgoing)
     const access = await turn.scope.access.share()
-    const context = [...(outgoing.context ?? []), ...(await attachments(message, turn))]
-    const entry = { ...newEntry({ ...message, context }), id: turn.scope.id }
-    await store([entry])
-    show([entry])
+    await log.append(await openingEntry(environment, outgoing, models[0]!, turn.scope))
 
-    const { outcome, isLogWhole } = await askAgent(turn, access, models)
+    const outcome = await askAgent(turn, access, models)
+    const cutShort = turn.scope.signal.aborted ? endsAs : { kind: 'interrupted' as const }
     await turn.end()
     // The tab that has taken the project over closes the turn.
-    if (!environment.writable()) return
-    const known = log().length
-    if (!isLogWhole) setLog(await loadLog(db, initial.id))
-    const wasStored = log()
-      .slice(known)
-      .some(({ type }) => type === 'assistant')
-    const partial = wasStored ? undefined : { text: turn.live.text(), reasoning: turn.live.reasoning() }
-    const entries = await closing(outcome, partial)
-    const failures = await store(entries).then(() => [], unsaved)
+    if (!writable()) return
+    const lastShown = lastReplyId()
+    if (!outcome) await log.reload()
+    // A reply that was stored just before the thread went is whole, and replaces what had streamed of it.
+    const streamed = lastReplyId() === lastShown ? cutReply(turn.live) : []
+    const closing = await closingEntries(outcome ?? cutShort, streamed, turn.live.subagents)
+    const failures = await log.tryToStore(closing)
     batch(() => {
-      show([...entries, ...failures])
+      log.show([...closing, ...failures])
       setRunning(undefined)
     })
   }
 
-  /** A feature that fails or is slow to attach something does not keep the message from being sent. */
-  async function attachments(message: UserMessage, { scope }: RunningTurn) {
-    const attaching = environment.features().map(async ({ attach }) => (await attach?.(message, scope)) ?? [])
-    const settled = await Promise.race([Promise.allSettled(attaching), untilAborted(scope.signal)])
-    return (settled ?? []).flatMap((result) => (result.status === 'fulfilled' ? result.value : []))
-  }
-
-  function askAgent(turn: RunningTurn, access: MessagePort, models: ModelConfig[]) {
+  /** Resolves with nothing if the turn was cut short. The thread may then have stored more than it reported. */
+  function askAgent(
+    turn: RunningTurn,
+    access: MessagePort,
+    models: ModelConfig[],
+  ): Promise<Outcome | undefined> {
     const { signal, mode } = turn.scope
-    return agents.use(async (thread): Promise<{ outcome: Outcome; isLogWhole: boolean }> => {
+    return agents.use(async (thread) => {
       turn.onPolicy = (policy) => void thread.api.setPolicy(policy).catch(() => {})
       let grace: ReturnType<typeof setTimeout> | undefined
       const startGrace = () => (grace = setTimeout(() => thread.terminate(), STOP_GRACE_MS))
       signal.addEventListener('abort', startGrace)
       try {
-        const spec = specFor(environment, info(), mode, models)
-        const outcome = await thread.api.runTurn(spec, access, turn.host(show), signal)
-        return { outcome: signal.aborted ? endsAs : outcome, isLogWhole: !signal.aborted }
+        signal.throwIfAborted()
+        const spec = specFor(environment, log.info(), mode, models)
+        const outcome = await thread.api.runTurn(spec, access, turn.host(log.show), signal)
+        return signal.aborted ? undefined : outcome
       } catch {
-        return { outcome: signal.aborted ? endsAs : { kind: 'interrupted' }, isLogWhole: false }
+        return undefined
       } finally {
         signal.removeEventListener('abort', startGrace)
         clearTimeout(grace)
@@ -166,58 +102,70 @@ export function createConversation(
     })
   }
 
+  const lastReplyId = () => log.entries().findLast(({ type }) => type === 'assistant')?.id
+
+  /** The entries that close the open turn, if there is one, whichever way it ended. */
+  async function closingEntries(
+    outcome: Outcome,
+    streamed: LogEntry[] = [],
+    subagents?: LiveTurnState['subagents'],
+  ): Promise<LogEntry[]> {
+    const entries = liveEntries(log.entries())
+    const turn = openTurn(entries)?.id
+    if (!turn) return []
+    const receipt = await workspace.receipt(project, turn)
+    const end = newEntry({ type: 'end', turn, outcome, receipt })
+    return [...interruptedResults(entries, subagents), ...streamed, end]
+  }
+
+  async function compact(turn: RunningTurn): Promise<void> {
+    log.checkWritable()
+    const { signal } = turn.scope
+    const spec = specFor(environment, log.info(), 'ask', requiredModels(environment, 'ask'))
+    try {
+      await agents.use(({ api }) => api.compact(spec, turn.host(log.show), signal))
+    } catch (error) {
+      if (!signal.aborted) throw error
+    }
+  }
+
   return {
-    info,
-    log,
-    turn: () => running()?.live,
+    info: log.info,
+    log: log.entries,
+    setTitle: log.setTitle,
     append,
-    stop: () => void running()?.end(),
-
+    turn: () => running()?.live,
     send: (message) => occupy(message.mode, (turn) => runTurn(turn, message)),
-
-    compact: () =>
-      occupy('ask', async (turn) => {
-        checkWritable()
-        const models = modelsFor(environment, 'ask')
-        if (models.length === 0) throw new Error('Choose a model in Settings first.')
-        const { signal } = turn.scope
-        const spec = specFor(environment, info(), 'ask', models)
-        await agents
-          .use(({ api }) => api.compact(spec, turn.host(show), signal))
-          .catch((error: unknown) => signal.aborted || Promise.reject(error))
-      }),
+    compact: () => occupy('ask', compact),
+    stop: () => void running()?.end(),
 
     async undo(turn, options = { overwrite: false }) {
       await environment.flush()
-      const result = await workspace.replay(project, initial.copy, stepsToUndo(log(), turn), options)
-      if ('changes' in result)
-        await append({
-          type: 'undo',
-          turn,
-          paths: result.changes.map(({ path }) => path),
-          changes: result.changes,
-        })
+      const result = await workspace.replay(project, initial.copy, stepsToUndo(log.entries(), turn), options)
+      if ('changes' in result) {
+        const { changes } = result
+        await append({ type: 'undo', turn, paths: changes.map(({ path }) => path), changes })
+      }
       return result
     },
 
     async describeRequest(mode, entryId) {
-      const spec = specFor(environment, info(), mode, modelsFor(environment, mode))
-      return RunningTurn.lend(environment, info(), (host) =>
+      const spec = specFor(environment, log.info(), mode, modelsFor(environment, mode))
+      return RunningTurn.lend(environment, log.info(), (host) =>
         agents.any().api.describeRequest(spec, host, entryId),
       )
     },
 
-    async load() {
-      const stored = await loadLog(db, initial.id)
-      if (running()) return
-      setLog(stored)
-      const entries = environment.writable() ? await closing({ kind: 'interrupted' }) : []
-      if (entries.length === 0 || log() !== stored) return
-      show(entries)
-      show(await store(entries).then(() => [], unsaved))
+    async load(stored) {
+      if (stored) log.follow(stored)
+      await log.reload(() => !running())
+      if (running() || !writable()) return
+      const loaded = log.entries()
+      const closing = await closingEntries({ kind: 'interrupted' })
+      if (closing.length === 0 || log.entries() !== loaded) return
+      log.show(closing)
+      log.show(await log.tryToStore(closing))
     },
-
-    setTitle: async (title) => save(setInfo({ ...info(), title })),
 
     async interrupt() {
       endsAs = { kind: 'interrupted' }
@@ -227,14 +175,8 @@ export function createConversation(
   }
 }
 
-export const UNTITLED = 'New chat'
-
-function titleOf({ text, builds }: UserMessage): string {
-  const words = (builds?.plan.title ?? text).trim().replace(/\s+/g, ' ')
-  const title =
-    words.length > TITLE_CHARACTERS ? `${words.slice(0, TITLE_CHARACTERS).toWellFormed()}…` : words
-  return title || UNTITLED
+/** What had streamed of a reply that never finished. */
+function cutReply(live: LiveTurnState): LogEntry[] {
+  const [text, reasoning] = [live.text(), live.reasoning()]
+  return text || reasoning ? [newEntry({ type: 'assistant', text, reasoning, calls: [], finish: 'cut' })] : []
 }
-
-/** Shown and not stored, since storing is what failed. */
-const unsaved = (error: unknown): LogEntry[] => [newEntry({ type: 'notice', text: messageOf(error) })]

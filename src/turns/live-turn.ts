@@ -9,6 +9,8 @@ import type { LiveTurn, Prompt } from '../protocol/conversation'
 const OUTPUT_TAIL = 8000
 
 export interface LiveTurnState extends LiveTurn {
+  /** The log so far of each running subagent, by the call that started it. */
+  subagents: ReadonlyMap<string, readonly LogEntry[]>
   apply(events: readonly TurnEvent[], onEntries: (entries: LogEntry[]) => void): void
   /** Shows a prompt until it is answered. Rejects if the signal aborts first. */
   prompt<Answer>(make: (answer: (value: Answer) => void) => Prompt, signal: AbortSignal): Promise<Answer>
@@ -20,19 +22,30 @@ export function createLiveTurn(id: string, mode: ModeName): LiveTurnState {
   const [outputs, setOutputs] = createStore<Record<string, string | undefined>>({})
   const [retry, setRetry] = createSignal<{ reason: string; at: number }>()
   const [prompts, setPrompts] = createSignal<readonly Prompt[]>([])
+  const subagents = new Map<string, LogEntry[]>()
   /** A model chooses the ids, so they get a prefix before they become keys. */
   const keyOf = (callId: string) => `#${callId}`
 
   function follow(event: TurnEvent): void {
-    if (event.type === 'output') {
-      return setOutputs(keyOf(event.callId), (tail = '') => (tail + event.delta).slice(-OUTPUT_TAIL))
+    switch (event.type) {
+      case 'contacted':
+        return
+      case 'output':
+        return setOutputs(keyOf(event.callId), (tail = '') => (tail + event.delta).slice(-OUTPUT_TAIL))
+      case 'subagent':
+        return void subagents.set(event.callId, [...(subagents.get(event.callId) ?? []), event.entry])
+      case 'retry':
+        setRetry(event)
+        return setReply(blank)
     }
-    if (event.type === 'contacted') return
-    setRetry(event.type === 'retry' ? event : undefined)
+    setRetry(undefined)
     if ('delta' in event) setReply(event.type, (soFar) => soFar + event.delta)
     else if (event.type === 'call') setReply('call', event.name)
-    else if (event.type === 'retry' || event.entry.type === 'assistant') setReply(blank)
-    else if (event.entry.type === 'result') setOutputs(keyOf(event.entry.callId), undefined)
+    else if (event.entry.type === 'assistant') setReply(blank)
+    else if (event.entry.type === 'result') {
+      setOutputs(keyOf(event.entry.callId), undefined)
+      subagents.delete(event.entry.callId)
+    }
   }
 
   return {
@@ -44,6 +57,7 @@ export function createLiveTurn(id: string, mode: ModeName): LiveTurnState {
     retry,
     output: (callId) => outputs[keyOf(callId)] ?? '',
     prompts,
+    subagents,
 
     apply: (events, onEntries) =>
       batch(() => {

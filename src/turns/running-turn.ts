@@ -62,7 +62,7 @@ export class RunningTurn {
     environment: Environment,
     chat: ChatInfo,
     job: (host: MessagePort) => Promise<Result>,
-  ) {
+  ): Promise<Result> {
     const turn = new RunningTurn(environment, chat, 'ask')
     try {
       return await job(turn.host(() => {}))

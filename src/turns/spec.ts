@@ -20,6 +20,13 @@ export function policyOf({ settings, mode }: Environment, modes: Policy['modes']
 export const modelsFor = ({ features }: Environment, mode: ModeName): ModelConfig[] =>
   features().flatMap((feature) => feature.models?.(mode) ?? [])
 
+/** The models that will be asked, or an error that says why none can be. */
+export function requiredModels(environment: Environment, mode: ModeName): ModelConfig[] {
+  const models = modelsFor(environment, mode)
+  if (models.length === 0) throw new Error('Choose a model in Settings first.')
+  return models
+}
+
 export function servicesFor(
   { features }: Environment,
   chat: ChatInfo,
