@@ -138,6 +138,7 @@ export const planFiles = (plan: Plan): string[] => [...new Set(plan.steps.flatMa
 export const planAgreements = (plan: Plan): string[] => [
   ...planFiles(plan).map(agreementKeys.path),
   ...plan.checks.map(agreementKeys.command),
+  ...plan.checks.map(agreementKeys.check),
 ]
 
 /** The listed files that are no longer as they were when the plan was written. */

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { planAgreements } from '../chat/plan'
 import { decide } from './decide'
 import { permissionsSchema } from './permissions'
 
@@ -63,6 +64,22 @@ test.each([
     { agreed: ['write:src/a.ts'], alwaysReviewDiffs: true },
     'ask',
   ],
+  ['always-review asks before a command that may write', 'agent', [run], { alwaysReviewDiffs: true }, 'ask'],
+  [
+    'even one that was allowed for the chat',
+    'build',
+    [run],
+    { agreed: ['run:npm test'], alwaysReviewDiffs: true },
+    'ask',
+  ],
+  [
+    "but not before a plan's check",
+    'build',
+    [run],
+    { agreed: planAgreements({ steps: [], checks: ['npm test'] }), alwaysReviewDiffs: true },
+    'allow',
+  ],
+  ['nor on a throw-away copy', 'assess', [run], { alwaysReviewDiffs: true }, 'allow'],
   [
     'a small edit passes a threshold',
     'build',

@@ -1,6 +1,6 @@
 import type { Effect, EffectKind } from './effect'
 import type { ModeOverride, ModeSettings, Permissions } from './permissions'
-import { MODES, type ModeName } from './table'
+import { isReadOnly, MODES, type ModeName } from './table'
 
 export interface Call {
   tool: string
@@ -28,6 +28,8 @@ export const agreementKeys = {
   everyEdit: 'write',
   path: (path: string) => `write:${path}`,
   command: (command: string) => `run:${command.trim()}`,
+  /** One of a plan's checks, which the user has read in full. */
+  check: (command: string) => `check:${command.trim()}`,
 }
 
 const CANNOT: Record<EffectKind, string> = {
@@ -120,13 +122,18 @@ function questionsFor(mode: ModeName, settings: ModeSettings, call: Call): Asked
   const unskippable = call.effects.flatMap((effect) => safeguard(mode, effect, call.agreed))
   if (permissions.autoApprove) return unskippable
 
-  const standing: Asked[] = []
-  if (permissions.askBeforeEveryTool || override.tools?.[call.tool] === 'ask')
-    standing.push({ lasts: 'once' })
-  if (permissions.alwaysReviewDiffs && call.effects.some((effect) => effect.kind === 'write')) {
-    standing.push({ lasts: 'once' })
-  }
+  const alwaysAsks =
+    permissions.askBeforeEveryTool ||
+    override.tools?.[call.tool] === 'ask' ||
+    (permissions.alwaysReviewDiffs && call.effects.some((effect) => needsReview(mode, effect, call.agreed)))
+  const standing: Asked[] = alwaysAsks ? [{ lasts: 'once' }] : []
   return [...unskippable, ...standing, ...routineQuestions(mode, permissions, override, call)]
+}
+
+/** A command has no diff to show beforehand, so the command itself is what the user reviews. */
+function needsReview(mode: ModeName, effect: Effect, agreed: Call['agreed']): boolean {
+  if (effect.kind !== 'run') return effect.kind === 'write'
+  return !isReadOnly(mode) && !agreed.has(agreementKeys.check(effect.command))
 }
 
 /** The questions that neither auto-approve, a tool switch nor a plan can skip. */
