@@ -104,7 +104,7 @@ async function answer(turn: Turn, call: ToolCall, reply: Reply, delegate: Delega
 function contextFor(turn: Turn, callId: string, delegate: ToolContext['delegate']): ToolContext {
   return {
     ...turn.io,
-    mode: turn.gate.consent.policy.modes[0],
+    mode: turn.gate.mode,
     entries: () => turn.log.entries,
     seen: (path) => turn.log.seenHash(path),
     delegate,

@@ -31,15 +31,22 @@ export class Consent {
 /** The first two walls: which tools the model is told of, and which calls run. */
 export class Gate {
   readonly consent: Consent
-  private readonly alsoBoundBy: readonly ModeName[]
+  /** The narrower mode of a subagent, which binds it as well as the turn's own do. */
+  private readonly heldTo: ModeName | undefined
 
-  constructor(consent: Consent, alsoBoundBy: readonly ModeName[] = []) {
+  constructor(consent: Consent, heldTo?: ModeName) {
     this.consent = consent
-    this.alsoBoundBy = alsoBoundBy
+    this.heldTo = heldTo
+  }
+
+  /** The mode that tools are told they run in. */
+  get mode(): ModeName {
+    return this.heldTo ?? this.consent.policy.modes[0]
   }
 
   private get modes(): ModeName[] {
-    return [...this.consent.policy.modes, ...this.alsoBoundBy]
+    const { modes } = this.consent.policy
+    return this.heldTo ? [...modes, this.heldTo] : modes
   }
 
   offers({ name, needs }: Tool): boolean {

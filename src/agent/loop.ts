@@ -1,20 +1,14 @@
-import { newEntry, type Outcome, type Reply, type ToolCall } from '../chat/entry'
+import type { Outcome, Reply, ToolCall } from '../chat/entry'
 import type { Message, ModelRequest, ToolSchema } from '../chat/message'
 import { toMessages } from '../chat/request'
-import { givenRules } from '../chat/rules'
 import { messageOf } from '../fs/text'
-import { subagentInstructions } from '../modes/persona'
-import type { Specialist } from '../modes/specialists'
 import { ContextOverflow } from '../protocol/model'
-import { link } from '../protocol/rpc'
-import type { GrantApi } from '../protocol/files'
-import type { Tool, ToolContext } from '../tools/tool'
+import type { Tool } from '../tools/tool'
 import { compact } from './compaction'
 import { tokensIn, tokensOfFixedPart, tokensOfMessages } from './context-size'
 import { dispatch } from './dispatch'
-import { Gate } from './gate'
+import { delegateOf } from './subagent'
 import type { Turn } from './turn'
-import { TurnLog } from './turn-log'
 
 /** Shares of the room that the window leaves for messages. The gap keeps compactions, and so cache misses, rare. */
 const COMPACT = { from: 0.8, to: 0.55 }
@@ -41,7 +35,7 @@ export async function runLoop(turn: Turn): Promise<Outcome> {
       // After a crash, the log must show every call that may have had an effect. A read need not wait for that.
       if (!reply.calls.every((call) => onlyReads(turn, call))) await log.stored()
 
-      const { endsTurn } = await dispatch(turn, reply, (callId) => subagentOf(turn, callId))
+      const { endsTurn } = await dispatch(turn, reply, (callId) => delegateOf(turn, callId, runLoop))
       if (endsTurn) return { kind: 'done' }
     }
   } catch (error) {
@@ -111,40 +105,6 @@ async function nextReply(turn: Turn): Promise<Reply> {
         throw new Error(`${DOES_NOT_FIT} (${error.message})`, { cause: error })
       }
       request = requestFor(turn)
-    }
-  }
-}
-
-/** A subagent talks to its parent alone, and starts no others. */
-const PARENT_ONLY = new Set(['task', 'ask_user', 'todo', 'propose_automation'])
-
-function subagentOf(parent: Turn, callId: string): ToolContext['delegate'] {
-  return async (specialist: Specialist, prompt) => {
-    const { consent } = parent.gate
-    const context = [...givenRules(parent.log.entries).values()]
-    const request = newEntry({ type: 'user', text: prompt, mode: consent.policy.modes[0], context })
-    const log = new TurnLog([request], async (entry) => {
-      for (const { name } of entry.type === 'assistant' ? entry.calls : [])
-        parent.onOutput(callId, `${name}\n`)
-    })
-    const reading = specialist.readsOnly
-      ? link<GrantApi>(await parent.io.access.share({ access: 'read' }))
-      : undefined
-    try {
-      const outcome = await runLoop({
-        ...parent,
-        instructions: subagentInstructions(specialist),
-        tools: parent.tools.filter(({ name }) => !PARENT_ONLY.has(name)),
-        gate: new Gate(consent, specialist.readsOnly ? ['ask'] : []),
-        log,
-        io: { ...parent.io, access: reading?.api ?? parent.io.access },
-        onModelEvent: (event) =>
-          (event.type === 'contacted' || event.type === 'failover') && parent.onModelEvent(event),
-        onOutput: (_, delta) => parent.onOutput(callId, delta),
-      })
-      return { entries: log.entries, outcome }
-    } finally {
-      reading?.close()
     }
   }
 }
