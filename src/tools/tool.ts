@@ -20,7 +20,7 @@ export interface ToolContext {
   host: Pick<Remote<TurnHost>, 'ask'>
   /** One of the main thread's services, by the name that its feature gave it. */
   service<Api>(name: string): Remote<Api>
-  /** The mode that the message was sent in. */
+  /** The mode that the message was sent in, or Ask for a subagent that only reads. */
   mode: ModeName
   /** The chat so far. */
   entries(): readonly LogEntry[]

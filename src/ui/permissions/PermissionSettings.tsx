@@ -30,7 +30,11 @@ const PROFILES: Record<Permissions['profile'], { label: string; hint: string }> 
 const SWITCHES: [name: Exclude<keyof Permissions, 'profile'>, label: string, hint: string][] = [
   ['allowEdits', 'Allow edits', 'When off, no mode changes a file, not even through a command.'],
   ['allowTerminal', 'Allow terminal', 'When off, the agent runs no commands. Your own terminal still works.'],
-  ['alwaysReviewDiffs', 'Always review diffs', 'Asks before every edit, in Agent mode and under a plan too.'],
+  [
+    'alwaysReviewDiffs',
+    'Always review diffs',
+    'Asks before every edit and any command that may write, in Agent too.',
+  ],
   ['askBeforeEveryTool', 'Ask before every tool', 'Reads and searches included.'],
   [
     'autoApprove',
