@@ -78,6 +78,15 @@ test('write_file keeps the line ends of a file that it has read, until the user 
   expect(await agent.texts()).toEqual({ a: 'ours\r\nkept\r\n' })
 })
 
+test('write_file does not replace a file of which only a part was read', async () => {
+  const agent = await agentOn({ a: 'one\ntwo\n' })
+  const [part, whole] = [call('read_file', { path: 'a', limit: 1 }), call('read_file', { path: 'a' })]
+  const write = call('write_file', { path: 'a', content: 'new' })
+  const { statuses, texts } = await agent.turn('agent', [part, write, whole, part, write])
+  expect(texts[1]).toContain('only part of a')
+  expect(statuses).toEqual(['ok', 'error', 'ok', 'ok', 'ok'])
+})
+
 test('apply_edits makes all of its edits or none', async () => {
   const agent = await agentOn({ a: '1', b: '1' })
   const edit = (path, from, to) => ({ path, old_text: from, new_text: to })

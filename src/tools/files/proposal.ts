@@ -7,6 +7,9 @@ import type { ProposedDiff } from '../../protocol/agent'
 import type { CodeService } from '../../protocol/code'
 import type { PreparedCall, ToolContext } from '../tool'
 
+/** Stands for the hash of a file of which the model has read only a part, and so must not replace. */
+export const SEEN_IN_PART = 'part'
+
 export interface Loaded {
   entry: Entry
   bytes: Uint8Array

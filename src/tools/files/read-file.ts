@@ -6,7 +6,7 @@ import type { CodeService } from '../../protocol/code'
 import { defineTool, type ToolContext, type ToolOutput } from '../tool'
 import { existingFile, followLinks } from './locate'
 import { notebookText } from './notebook'
-import { load, type Loaded } from './proposal'
+import { load, SEEN_IN_PART, type Loaded } from './proposal'
 
 const PAGE = { lines: 2000, characters: 40_000, columns: 2000 }
 
@@ -19,6 +19,8 @@ const IMAGE_TYPES: Record<string, string> = {
 }
 /** The smallest of the providers' limits, once it is in base64. */
 const MAX_IMAGE_BYTES = 3.5 * 1024 * 1024
+
+type Page = ToolOutput & { isPart?: boolean }
 
 export const readFile = defineTool({
   name: 'read_file',
@@ -34,10 +36,11 @@ export const readFile = defineTool({
     const path = await followLinks(tree, written, context)
     const file = await load(existingFile(tree, path), context)
     const imageType = IMAGE_TYPES[extension(path)]
-    const output = imageType
+    const { isPart, ...output }: Page = imageType
       ? image(path, file.bytes, `image/${imageType}`)
       : page(await textOf(path, file, context), Math.max(1, offset), Math.min(limit, PAGE.lines))
-    return { ...output, seen: { [path]: file.entry.hash } }
+    const isKnown = !isPart || context.seen(path) === file.entry.hash
+    return { ...output, seen: { [path]: isKnown ? file.entry.hash : SEEN_IN_PART } }
   },
 })
 
@@ -57,15 +60,17 @@ function image(path: string, bytes: Uint8Array, mediaType: string): ToolOutput {
   return { text: `${path} is attached.`, summary: size, images: [{ mediaType, base64: bytes.toBase64() }] }
 }
 
-function page(text: string, first: number, limit: number): ToolOutput {
+function page(text: string, first: number, limit: number): Page {
   if (text === '') return { text: 'The file is empty.', summary: 'empty' }
   const lines = text.replace(/\n$/, '').split('\n')
   if (first > lines.length) throw new Error(`The file has only ${plural(lines.length, 'line')}.`)
 
   const shown: string[] = []
   let room = PAGE.characters
+  let isClipped = false
   for (const line of lines.slice(first - 1, first - 1 + limit)) {
     const more = line.length - PAGE.columns
+    isClipped ||= more > 0
     const clipped = more > 0 ? `${line.slice(0, PAGE.columns)}[… ${plural(more, 'more character')}]` : line
     shown.push(`${first + shown.length}\t${clipped.toWellFormed()}`)
     if ((room -= clipped.length + 6) < 0) break
@@ -74,5 +79,9 @@ function page(text: string, first: number, limit: number): ToolOutput {
   if (last < lines.length)
     shown.push(`[Lines ${first}-${last} of ${lines.length}. Go on with offset ${last + 1}.]`)
   const isWhole = first === 1 && last === lines.length
-  return { text: shown.join('\n'), summary: isWhole ? plural(last, 'line') : `lines ${first}–${last}` }
+  return {
+    text: shown.join('\n'),
+    summary: isWhole ? plural(last, 'line') : `lines ${first}–${last}`,
+    isPart: !isWhole || isClipped,
+  }
 }

@@ -3,7 +3,7 @@ import { rewriteText } from '../../fs/edit'
 import { encodeText, isBinary } from '../../fs/text'
 import { defineTool } from '../tool'
 import { checkCase, existingFile, followLinks } from './locate'
-import { load, propose } from './proposal'
+import { load, propose, SEEN_IN_PART } from './proposal'
 
 export const writeFile = defineTool({
   name: 'write_file',
@@ -21,6 +21,9 @@ export const writeFile = defineTool({
 
     const entry = existingFile(tree, path)
     const seen = context.seen(path)
+    if (seen === SEEN_IN_PART) {
+      throw new Error(`You have read only part of ${path}, so it was not overwritten. Use edit_file.`)
+    }
     if (seen !== entry.hash && entry.size > 0) {
       const why = seen ? 'has changed since you last read it' : 'exists, and you have not read it'
       throw new Error(
