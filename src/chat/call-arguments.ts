@@ -3,10 +3,10 @@ import type { ToolCall } from './entry'
 
 const SHORTENED_CHARACTERS = 200
 
-/** Undefined unless they are a JSON object. Models write `null` both for no arguments and for one left out. */
+/** Undefined unless they are a JSON object. Models write `null`, or nothing, for no arguments. */
 export function parseArgs(written: string): Record<string, unknown> | undefined {
   try {
-    const value: unknown = JSON.parse(written.trim() || '{}', (_, it: unknown) => it ?? undefined) ?? {}
+    const value: unknown = JSON.parse(written.trim() || '{}') ?? {}
     return typeof value === 'object' && !Array.isArray(value) ? (value as Record<string, unknown>) : undefined
   } catch {
     return undefined

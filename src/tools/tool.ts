@@ -90,11 +90,11 @@ export function defineTool<Input extends z.ZodType>(tool: ToolHead<Input> & Tool
     service,
     isParallel(given) {
       if (typeof parallel === 'boolean') return parallel
-      const parsed = input.safeParse(given)
+      const parsed = input.safeParse(withoutNulls(given))
       return parsed.success && parallel(parsed.data)
     },
     async prepare(given, context) {
-      const parsed = input.safeParse(given)
+      const parsed = input.safeParse(withoutNulls(given))
       if (!parsed.success) throw new Error(`Invalid arguments for ${name}:\n${z.prettifyError(parsed.error)}`)
       if ('prepare' in tool) return tool.prepare(parsed.data, context)
       const effects = (await tool.effects?.(parsed.data, context)) ?? []
@@ -115,3 +115,7 @@ function jsonSchemaOf(input: z.ZodType): ToolSchema['parameters'] {
   })
   return schema
 }
+
+/** Models write `null` for an argument that they leave out, and no built-in tool takes one. */
+const withoutNulls = (args: unknown): unknown =>
+  JSON.parse(JSON.stringify(args ?? {}, (_, value: unknown) => value ?? undefined))
