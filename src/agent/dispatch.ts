@@ -92,6 +92,8 @@ async function answer(turn: Turn, call: ToolCall, reply: Reply, delegate: Delega
     const prepared = await tool.prepare(args, contextFor(turn, call.id, delegate(call.id)))
     const blocked = await gate.admit(call, tool, prepared, signal)
     if (blocked) return blocked
+    // After a crash, the log must show every call that may have had an effect. A read need not wait for that.
+    if (tool.needs !== 'read') await turn.log.stored()
     signal.throwIfAborted()
     const { failed, ...output } = await prepared.run()
     for (const { path, before } of output.changes ?? []) if (!before) gate.consent.created.add(path)

@@ -1,4 +1,4 @@
-import type { Outcome, Reply, ToolCall } from '../chat/entry'
+import type { Outcome, Reply } from '../chat/entry'
 import type { Message, ModelRequest, ToolSchema } from '../chat/message'
 import { toMessages } from '../chat/request'
 import { messageOf } from '../fs/text'
@@ -32,8 +32,6 @@ export async function runLoop(turn: Turn): Promise<Outcome> {
       budget.countUsage(reply.usage)
       log.append({ type: 'assistant', ...reply })
       if (reply.calls.length === 0) return outcomeOf(reply)
-      // After a crash, the log must show every call that may have had an effect. A read need not wait for that.
-      if (!reply.calls.every((call) => onlyReads(turn, call))) await log.stored()
 
       const { endsTurn } = await dispatch(turn, reply, (callId) => delegateOf(turn, callId, runLoop))
       if (endsTurn) return { kind: 'done' }
@@ -42,9 +40,6 @@ export async function runLoop(turn: Turn): Promise<Outcome> {
     return signal.aborted ? { kind: 'stopped' } : { kind: 'error', message: messageOf(error) }
   }
 }
-
-const onlyReads = ({ tools }: Turn, call: ToolCall): boolean =>
-  tools.find(({ name }) => name === call.name)?.needs === 'read'
 
 function outcomeOf({ finish }: Reply): Outcome {
   if (finish !== 'length') return { kind: 'done' }

@@ -44,7 +44,7 @@ export function createConversation(
     const turn = setRunning(new RunningTurn(environment, log.info(), mode))
     endsAs = { kind: 'stopped' }
     const done = navigator.locks
-      .request(TURN_LOCK, { mode: 'shared' }, () => job(turn))
+      .request(TURN_LOCK, { mode: 'shared', signal: turn.scope.signal }, () => job(turn))
       .finally(() => {
         void turn.end()
         if (running() === turn) setRunning(undefined)
