@@ -3,9 +3,9 @@ import registryUrl from 'registry-url'
 import { defineConfig } from 'vite'
 import { VitePWA } from 'vite-plugin-pwa'
 import solid from 'vite-plugin-solid'
-import { devHeaders } from './src/build/dev-headers'
-import { guestPrograms } from './src/build/guest-programs'
-import { APP_POLICY } from './src/protocol/headers'
+import { devHeaders } from './src/build/dev-headers.ts'
+import { guestPrograms } from './src/build/guest-programs.ts'
+import { APP_POLICY } from './src/protocol/headers.ts'
 
 const pwa = VitePWA({
   strategies: 'injectManifest',

@@ -76,7 +76,7 @@ test('an update waits for the user, and for the end of the turn', async ({ latch
   await expect(latch.conversation).toContainText('Thinking it over')
 
   host.publish()
-  await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()))
+  await page.evaluate(() => navigator.serviceWorker.ready.then((it) => it.update()).then(() => {}))
   await expect(page.getByText(/new version/i)).toBeVisible()
   const update = page.getByRole('button', { name: /^(Update|Reload)/, disabled: false })
   await expect(update).toHaveCount(0)

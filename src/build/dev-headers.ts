@@ -1,5 +1,5 @@
 import type { Plugin } from 'vite'
-import { headersFor } from '../protocol/headers'
+import { headersFor } from '../protocol/headers.ts'
 
 /** The dev server has no service worker to isolate the page and the sandbox. */
 export function devHeaders(): Plugin {

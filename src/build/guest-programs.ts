@@ -1,6 +1,6 @@
 import { rolldown } from 'rolldown'
 import type { Plugin } from 'vite'
-import { nodeShims } from './node-shims'
+import { nodeShims } from './node-shims.ts'
 
 const SUFFIX = '?guest'
 
