@@ -7,6 +7,7 @@ import { Button } from '../kit/Button'
 import { confirm } from '../kit/confirm'
 import { Spinner } from '../kit/Spinner'
 import { isSecretPath } from '../../fs/secrets'
+import { attempt } from '../kit/toast'
 import { useProject } from '../project-context'
 import type { GitActions } from './actions'
 import styles from './Changes.module.css'
@@ -32,7 +33,15 @@ export function CommitBox(props: { status: GitStatus; actions: GitActions; compl
 
   async function commit() {
     if (!canCommit()) return
-    const files = takesAll() ? props.status.unstaged : props.status.staged
+    setCommitting(true)
+    await attempt(confirmAndCommit)
+    setCommitting(false)
+  }
+
+  async function confirmAndCommit() {
+    // Not the status on screen, which may not show a secret file that has just been written.
+    const { staged, unstaged } = await project.access.git.status()
+    const files = takesAll() ? unstaged : staged
     const secret = files.find(({ path, state }) => state === 'added' && isSecretPath(path))?.path
     const warning = `${secret} looks like a secret file. Once it is committed, a push publishes it.`
     if (
@@ -45,18 +54,14 @@ export function CommitBox(props: { status: GitStatus; actions: GitActions; compl
       }))
     )
       return
-    setCommitting(true)
     const isReady = !takesAll() || (await props.actions.git('add', '--all'))
     if (isReady && (await props.actions.git('commit', '--quiet', '--message', message()))) setMessage('')
-    setCommitting(false)
   }
 
   async function draft() {
     if (drafting()) return drafting()!.abort()
     const { signal } = setDrafting(new AbortController())
-    await props.actions.guard(async () =>
-      setMessage(await draftMessage(project, props.status, props.complete, signal)),
-    )
+    await props.actions.guard(async () => setMessage(await draftMessage(project, props.complete, signal)))
     if (signal.aborted) props.actions.dismiss()
     setDrafting()
   }

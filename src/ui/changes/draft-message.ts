@@ -1,7 +1,6 @@
 import { clipMiddle } from '../../fs/text'
 import { seesSecretsSetting } from '../../protocol/settings'
 import { isSecretPath } from '../../fs/secrets'
-import type { GitStatus } from '../../protocol/git'
 import type { OpenProject } from '../project-context'
 
 export type Complete = (system: string, prompt: string, signal: AbortSignal) => Promise<string>
@@ -16,12 +15,13 @@ const INSTRUCTIONS =
 /** Describes what Commit would commit: the staged files, or with none staged, all of them. */
 export async function draftMessage(
   project: OpenProject,
-  status: GitStatus,
   complete: Complete,
   signal: AbortSignal,
 ): Promise<string> {
   const git = async (...args: string[]) =>
     (await project.access.git.command({ args: ['--literal-pathspecs', ...args] }, signal)).stdout
+  // The status on screen may be a moment behind the files.
+  const status = await project.access.git.status()
   const isStaged = status.staged.length > 0
   // The user's own grant sees secret files, and the model must not.
   const paths = (isStaged ? status.staged : status.unstaged)
