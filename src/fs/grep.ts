@@ -17,6 +17,8 @@ export class LineMatcher {
   private readonly inLine: RegExp
   /** Finds candidates in a whole text, which is many times quicker than splitting it. */
   private readonly inText: RegExp
+  /** Text that every match holds. Most files are ruled out by its absence alone. */
+  private readonly required: string
 
   /** Throws a `SyntaxError` for a bad pattern. */
   constructor(pattern: string, ignoreCase = false) {
@@ -24,9 +26,11 @@ export class LineMatcher {
     this.inLine = new RegExp(pattern, flags)
     const candidates = NEEDS_SINGLE_LINES.test(pattern) ? requiredPrefix(pattern) : pattern
     this.inText = new RegExp(candidates, `${flags}gm`)
+    this.required = ignoreCase ? '' : fromRarestLetter(requiredPrefix(pattern))
   }
 
   *lines(text: string): Generator<LineMatch> {
+    if (!text.includes(this.required)) return
     let line = 1
     let counted = 0
     for (let from = 0; from < text.length;) {
@@ -50,4 +54,12 @@ export class LineMatcher {
 /** The plain word that every match starts with, or '', which makes each line a candidate. */
 function requiredPrefix(pattern: string): string {
   return pattern.includes('|') ? '' : (/^(?:\^|\\b)?((?:[\w ](?![?*{]))*)/.exec(pattern)?.[1] ?? '')
+}
+
+const COMMONEST_FIRST = ' etrnoisaclupdmfhgbyvwxkjqz'
+
+/** `includes` jumps from one place of its first character to the next, so it is quickest from a rare one. */
+function fromRarestLetter(word: string): string {
+  const rarity = Array.from(word.slice(0, -2), (letter) => (COMMONEST_FIRST + letter).indexOf(letter))
+  return word.slice(Math.max(0, rarity.indexOf(Math.max(...rarity))))
 }
