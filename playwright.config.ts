@@ -6,6 +6,8 @@ export default defineConfig({
   fullyParallel: true,
   timeout: 120_000,
   expect: { timeout: 20_000 },
+  // A test that passes only when it is tried again is reported as flaky.
+  retries: process.env.CI ? 2 : 0,
   reporter: 'list',
   use: {
     viewport: { width: 1440, height: 900 },

@@ -16,6 +16,8 @@ const test = base.extend({
     let looks = 0
     await use(async (step) => {
       await page.emulateMedia({ colorScheme: looks++ % 2 ? 'dark' : 'light', reducedMotion: 'reduce' })
+      // The terminal takes up a new theme a frame after the page does.
+      for (const _ of [1, 2, 3]) await page.evaluate(() => new Promise(requestAnimationFrame))
       await test.step(`axe: ${step}`, bench.isAccessible)
     })
   },
@@ -241,6 +243,8 @@ test.describe('offline', () => {
     await keys.reach(page.getByRole('listbox', { name: 'Matches' }))
     await page.keyboard.press('Enter')
     await expect(bench.tab('exhaustMap.ts')).toBeVisible()
+    await expect(bench.editor).toContainText('function exhaustMap')
+    await expect(bench.editor).toBeFocused()
 
     await page.keyboard.press('ControlOrMeta+Shift+L')
     await keys.press('Mode')

@@ -96,7 +96,7 @@ export const PROGRAMS = {
       delete require.cache[require.resolve('./lib')]
       console.log(first === require('./lib'), 'import(x)')
       import('dual').then((it) => console.log(it.default))
-      import('./a.js').then((it) => console.log(it.default, it.early))`,
+        .then(() => import('./a.js')).then((it) => console.log(it.default, it.early))`,
     'package.json': '{ "imports": { "#own": "./lib/index.js" } }',
     'a.js': js`exports.early = 1; exports.seen = require('./b'); exports.late = 2`,
     'b.js': js`module.exports = { ...require('./a') }`,
