@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib'
-import { call, expect, test } from '../support/latch'
+import { call, drive, expect } from '../support/latch'
 import { packageFiles, zipOf } from '../support/zip'
+import { test } from './own-browser'
 import { median, report, timed } from './report'
 
 const OPERATORS = ['map', 'filter', 'take', 'skip', 'scan', 'last', 'delay', 'retry', 'pairwise', 'first']
@@ -31,47 +32,39 @@ test('what every request carries', async ({ latch, model }) => {
   }
 })
 
-test.describe('installed', () => {
-  test.use({ serviceWorkers: 'allow' })
-
-  for (const run of [1, 2, 3]) {
-    test(`30 steps on rxjs, run ${run}`, async ({ latch, model }) => {
-      await latch.start(packageFiles('rxjs'))
-      await latch.installed()
-      await latch.chooseMode('Agent')
-      const steps = OPERATORS.flatMap((name) => {
-        const path = `src/internal/operators/${name}.ts`
-        const edit = { path, old_text: '## Example', new_text: '## Worked example' }
-        return [
-          call('grep', { pattern: `export function ${name}\\b` }),
-          call('read_file', { path }),
-          call('edit_file', edit),
-        ]
-      })
-      const finished = new Promise((done) => model.says(...steps, () => (done(), 'Done.')))
-      await latch.message.pressSequentially('Rename the example headings.', { delay: 40 })
-      // Polling the page would take time from what is measured.
-      await latch.turn(() =>
-        latch
-          .button('Send')
-          .click()
-          .then(() => finished),
-      )
-      await expect(latch.conversation).toContainText('10 files changed')
-
-      const times = stepTimes(model.requests)
-      const byKind = ['grep', 'read', 'edit'].map((kind, offset) => {
-        return `${kind} ${median(times.filter((_, index) => index % 3 === offset)).toFixed(1)}`
-      })
-      report(
-        `30 steps on rxjs in Agent mode, run ${run}`,
-        sum(times),
-        'ms',
-        `median ms: ${byKind.join(', ')}`,
-      )
+for (const run of [1, 2, 3, 4, 5]) {
+  test(`30 steps on rxjs, run ${run}`, async ({ ownBrowser, host, model }) => {
+    const page = await ownBrowser.attach()
+    const latch = drive(page, model)
+    await page.goto(host.url)
+    await latch.importZip(zipOf(packageFiles('rxjs')))
+    await expect(latch.message).toBeVisible()
+    await latch.useModel()
+    await latch.installed()
+    await latch.chooseMode('Agent')
+    const steps = OPERATORS.flatMap((name) => {
+      const path = `src/internal/operators/${name}.ts`
+      const edit = { path, old_text: '## Example', new_text: '## Worked example' }
+      return [
+        call('grep', { pattern: `export function ${name}\\b` }),
+        call('read_file', { path }),
+        call('edit_file', edit),
+      ]
     })
-  }
-})
+    const finished = new Promise((done) => model.says(...steps, () => (done(), 'Done.')))
+    await latch.message.pressSequentially('Rename the example headings.', { delay: 40 })
+    await latch.button('Send').evaluate((send) => void setTimeout(() => send.click(), 1000))
+    await ownBrowser.detach()
+    await finished
+    await expect(drive(await ownBrowser.attach(), model).conversation).toContainText('10 files changed')
+
+    const times = stepTimes(model.requests)
+    const byKind = ['grep', 'read', 'edit'].map((kind, offset) => {
+      return `${kind} ${median(times.filter((_, index) => index % 3 === offset)).toFixed(1)}`
+    })
+    report(`30 steps on rxjs in Agent mode, run ${run}`, sum(times), 'ms', `median ms: ${byKind.join(', ')}`)
+  })
+}
 
 test('step 500 of a turn', async ({ latch, model }) => {
   const names = Array.from({ length: 510 }, (_, index) => `file-${index}.txt`)
