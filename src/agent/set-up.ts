@@ -47,6 +47,8 @@ export async function setUpTurn(
   const log = new TurnLog(entries, async (entry) => {
     // After a stop, the main thread finishes the log.
     signal.throwIfAborted()
+    // The call or the request that follows an entry sets off first, and is under way while this is stored.
+    await new Promise((next) => setTimeout(next))
     await parts.storeEntry(chat.id, entry)
     reporter.add({ type: 'entry', entry })
   })
