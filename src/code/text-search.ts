@@ -73,18 +73,17 @@ function filterByGlob(listing: Listing, glob: string | undefined, root = ''): Li
 function grepFiles(listing: Listing, texts: TextCache, matcher: LineMatcher, query: GrepQuery): GrepResult {
   const lines: GrepLine[] = []
   let room = query.limit
+  const candidates = listing.filter((file) => matcher.mayMatch(texts.get(file[1].hash) ?? ''))
   // Built copies of the source would otherwise use up the limit before the source is reached.
-  for (const wantsBuilt of [false, true]) {
-    for (const [path, { hash }] of listing) {
-      const text = isBuilt(path) === wantsBuilt && texts.get(hash)
-      if (!text) continue
-      const matches: LineMatch[] = []
-      for (const match of matcher.lines(text)) if (matches.push(match) > room) break
-      if (matches.length === 0) continue
-      lines.push(...withContext(path, text, matches.slice(0, room), query.context ?? 0))
-      room -= matches.length
-      if (room < 0) return { lines, more: true }
-    }
+  const ordered = [false, true].flatMap((built) => candidates.filter(([path]) => isBuilt(path) === built))
+  for (const [path, { hash }] of ordered) {
+    const text = texts.get(hash) ?? ''
+    const matches: LineMatch[] = []
+    for (const match of matcher.lines(text)) if (matches.push(match) > room) break
+    if (matches.length === 0) continue
+    lines.push(...withContext(path, text, matches.slice(0, room), query.context ?? 0))
+    room -= matches.length
+    if (room < 0) return { lines, more: true }
   }
   return { lines, more: false }
 }

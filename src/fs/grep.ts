@@ -29,8 +29,13 @@ export class LineMatcher {
     this.required = ignoreCase ? '' : fromRarestLetter(requiredPrefix(pattern))
   }
 
+  /** False only if no line matches. */
+  mayMatch(text: string): boolean {
+    return text.includes(this.required)
+  }
+
   *lines(text: string): Generator<LineMatch> {
-    if (!text.includes(this.required)) return
+    if (!this.mayMatch(text)) return
     let line = 1
     let counted = 0
     for (let from = 0; from < text.length;) {
