@@ -2,8 +2,11 @@ import type { Change } from '../fs/change'
 
 /** The service named `code`. All that it tells comes from the turn's grant. */
 export interface CodeService {
-  /** The errors that an edit caused, as text to append to its result. Empty if there are none. */
-  problemsCaused(changes: Change[], signal: AbortSignal): Promise<string>
+  /**
+   * The errors that edits cause, as text to append to their result. Empty if there are none.
+   * It is asked while they are being written, and calls `stored` if it has to wait for that.
+   */
+  problemsCaused(edits: TextEdit[], stored: () => Promise<Change[]>, signal: AbortSignal): Promise<string>
   /** The text of the PDF with this hash, page by page. */
   pdfText(hash: string, signal: AbortSignal): Promise<string>
   search(query: string): Promise<CodeMatches>
@@ -33,6 +36,15 @@ export const hasSyntaxCheck = (path: string): boolean =>
   isScript(path) || /\.(pyi?|go|rs|java|jsonc?|css|html?)$/i.test(path)
 
 // Lines and columns count from 1. Offsets count UTF-16 units of a file as `plainText` gives it.
+
+export const MAX_PARSED_BYTES = 2 * 1024 * 1024
+
+/** A side is undefined where there is no file, or none that can be parsed. */
+export interface TextEdit {
+  path: string
+  before?: string
+  after?: string
+}
 
 export interface OpenFile {
   path: string

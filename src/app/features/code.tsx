@@ -39,10 +39,10 @@ const code: Feature = (project, platform) => {
 
   // A chat's first message wants the index, and its first edit the parser. A failure shows at their first use.
   const indexing = setTimeout(() => {
-    const { index, syntax } = workersUnder(project.access, threads)
+    const { index } = workersUnder(project.access, threads)
     void Promise.allSettled([
       index((jobs, grant) => jobs.follow(grant)),
-      syntax((jobs, grant) => jobs.warmUp(grant)),
+      threads.syntax.run((api) => api.edits.warmUp()),
     ])
   }, INDEX_AFTER_MS)
   onCleanup(() => {

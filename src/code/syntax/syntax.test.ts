@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest'
+import { encodeText, plainText } from '../../fs/text'
 import { projectOf } from '../project.fixture'
+import { createEditReviewer } from './edit-review'
 import { createSyntax } from './syntax'
 
 /** Each has valid code, its outline, and a piece whose removal breaks it. */
@@ -16,16 +18,16 @@ const SAMPLES = [
   ['a.html', '<!doctype html><ul id="list"><li>a<li>b<br></ul><p>c\n<div>d</div>', 'ul#list', '<div>'],
 ]
 
-async function review(path, before, after) {
-  const { grant, write } = await projectOf(before === null ? {} : { [path]: before })
-  return createSyntax().reviewEdit(grant, await write({ [path]: after }))
+function review(path, ...sides) {
+  const [before, after] = sides.map((text) => text && plainText(encodeText(text)))
+  return createEditReviewer().reviewEdits([{ path, before, after }])
 }
 
 test.each(SAMPLES)('%s is outlined, passes, and fails once broken', async (path, text, outline, piece) => {
   const { grant } = await projectOf({ [path]: text })
   const symbols = await createSyntax().symbols(grant, path)
   expect(symbols.map(({ name, depth }) => ' '.repeat(depth) + name).join(' ')).toBe(outline)
-  expect((await review(path, null, text)).problems).toEqual([])
+  expect((await review(path, undefined, text)).problems).toEqual([])
   expect((await review(path, text, text.replace(piece, ''))).problems).not.toEqual([])
 })
 

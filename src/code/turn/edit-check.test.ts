@@ -1,13 +1,12 @@
 import { expect, test } from 'vitest'
 import { createEditCheck } from './edit-check'
 
-const edit = (path) => [{ path, before: undefined, after: { mode: 'file', hash: path, size: 1 } }]
 const PROBLEM = { path: 'a.ts', line: 1, column: 1, message: 'Wrong.' }
 
 /** A large project whose language service is cold, and answers when the test lets it. */
 function coldProject(sameCode = []) {
   const asked = []
-  const check = createEditCheck(
+  const problemsCaused = createEditCheck(
     {
       syntax: async () => ({ problems: [], sameCode }),
       types: (changes) =>
@@ -16,6 +15,8 @@ function coldProject(sameCode = []) {
     () => ({ isSmall: false, hasConfig: false }),
     { ms: Infinity },
   )
+  const check = (path, stored = async () => [{ path, after: { mode: 'file', hash: path, size: 1 } }]) =>
+    problemsCaused([{ path, after: '' }], stored)
   return { check, asked }
 }
 
@@ -26,12 +27,12 @@ test.each([
   [[], ''],
 ])('an error that is found late is told with a later edit only if it is still there', async (still, told) => {
   const { check, asked } = coldProject()
-  expect(await check(edit('a.ts'))).toContain('in the background')
-  expect(await check(edit('b.ts'))).toBe('')
+  expect(await check('a.ts')).toContain('in the background')
+  expect(await check('b.ts')).toBe('')
   asked[0].answer([PROBLEM])
   await nextTask()
 
-  const result = check(edit('c.ts'))
+  const result = check('c.ts')
   await nextTask()
   asked[1].answer(still)
   expect(asked.map(({ paths }) => paths)).toEqual([['a.ts'], ['a.ts', 'b.ts', 'c.ts']])
@@ -40,6 +41,13 @@ test.each([
 
 test('comments, prose and untyped JavaScript start no type check', async () => {
   const { check, asked } = coldProject(['a.ts'])
-  for (const path of ['a.ts', 'a.md', 'a.js']) expect(await check(edit(path))).toBe('')
+  for (const path of ['a.ts', 'a.md', 'a.js']) expect(await check(path)).toBe('')
+  expect(asked).toEqual([])
+})
+
+test('an edit that could not be stored starts no type check', async () => {
+  const { check, asked } = coldProject()
+  await expect(check('a.ts', () => Promise.reject(new Error('Not saved')))).rejects.toThrow('Not saved')
+  expect(await check('a.md')).toBe('')
   expect(asked).toEqual([])
 })

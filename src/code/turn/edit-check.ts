@@ -2,12 +2,18 @@ import { squash, type Change } from '../../fs/change'
 import { isInNodeModules } from '../../fs/path'
 import { plural } from '../../fs/text'
 import type { Tree } from '../../fs/tree'
-import { describeProblems, hasSyntaxCheck, isScript, type Problem } from '../../protocol/code'
-import type { EditReview } from '../syntax/syntax'
+import {
+  describeProblems,
+  isScript,
+  type CodeService,
+  type Problem,
+  type TextEdit,
+} from '../../protocol/code'
+import type { EditReview } from '../syntax/edit-review'
 import { within } from '../time-limit'
 
 export interface Checks {
-  syntax(changes: Change[], signal: AbortSignal): Promise<EditReview>
+  syntax(edits: TextEdit[], signal: AbortSignal): Promise<EditReview>
   types(changes: Change[], signal: AbortSignal): Promise<Problem[]>
 }
 
@@ -40,7 +46,11 @@ export function traitsOf(tree: Tree): ProjectTraits {
  * Tells one turn of the errors that its edits cause. An edit waits for types only where that is known to be
  * quick or to find something. Errors that come late are checked again with the next edit, so none is stale.
  */
-export function createEditCheck(checks: Checks, traits: () => ProjectTraits, pace: Pace) {
+export function createEditCheck(
+  checks: Checks,
+  traits: () => ProjectTraits,
+  pace: Pace,
+): CodeService['problemsCaused'] {
   /** The changes whose type errors the model has not been told. */
   let untold: Change[] = []
   let state: 'idle' | 'checking' | 'found-late' = 'idle'
@@ -75,12 +85,15 @@ export function createEditCheck(checks: Checks, traits: () => ProjectTraits, pac
     return STILL_CHECKING
   }
 
-  return async (all: Change[], signal: AbortSignal): Promise<string> => {
-    const changes = all.filter(({ path }) => hasSyntaxCheck(path) && !isInNodeModules(path))
+  return async (edits, stored, signal) => {
     const { problems, sameCode }: EditReview =
-      changes.length > 0 ? await checks.syntax(changes, signal) : { problems: [], sameCode: [] }
+      edits.length > 0 ? await checks.syntax(edits, signal) : { problems: [], sameCode: [] }
     const isTyped = (path: string) => /\.[cm]?tsx?$/i.test(path) || (isScript(path) && traits().hasConfig)
-    untold.push(...changes.filter(({ path }) => !sameCode.includes(path) && isTyped(path)))
+    const typed = new Set(edits.map(({ path }) => path).filter((it) => !sameCode.includes(it) && isTyped(it)))
+    if (typed.size > 0 || untold.length > 0) {
+      const changes = await stored()
+      untold.push(...changes.filter(({ path }) => typed.has(path)))
+    }
     if (problems.length > 0) return report('syntax error', problems)
     return untold.length > 0 ? typeErrors(signal) : ''
   }

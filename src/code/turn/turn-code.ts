@@ -54,7 +54,8 @@ export function codeService(turn: Turn, environment: CodeEnvironment): CodeServi
   return {
     problemsCaused: createEditCheck(
       {
-        syntax: (changes, signal) => syntax((jobs, grant) => jobs.reviewEdit(grant, changes), signal),
+        syntax: (edits, signal) =>
+          environment.threads.syntax.run((api) => api.edits.reviewEdits(edits), signal),
         types: (changes, signal) => language((jobs, grant) => jobs.errorsCaused(grant, changes), signal),
       },
       () => (traits ??= traitsOf(environment.tree())),
