@@ -1,8 +1,9 @@
-import { createRoot, createSignal, getOwner, onCleanup, runWithOwner } from 'solid-js'
+import { createMemo, createRoot, createSignal, getOwner, mapArray, onCleanup, runWithOwner } from 'solid-js'
 import type { AgentApi } from '../protocol/agent'
+import type { Chats } from '../protocol/conversation'
 import { SearchThread } from '../protocol/search'
 import { connectThread } from '../protocol/thread'
-import type { ProjectInfo } from '../protocol/workspace'
+import { MAIN_COPY, type ProjectInfo } from '../protocol/workspace'
 import { AgentPool } from '../turns/agent-pool'
 import { createChats } from '../turns/chats'
 import type { OpenProject } from '../ui/project-context'
@@ -34,7 +35,8 @@ export async function openProject(
 
   return createRoot(async (dispose) => {
     const owner = getOwner()
-    const { ready, ...held } = holdProject(id, thread)
+    const { writable, takeOver, grantOn } = holdProject(id, thread)
+    const { ready, ...main } = grantOn(MAIN_COPY)
     const desk = createDesk()
     const [features, setFeatures] = createSignal<ReturnType<Feature>[]>([])
     const search = new SearchThread(
@@ -45,7 +47,6 @@ export async function openProject(
         new Worker(new URL('../../workers/agent.ts', import.meta.url), { type: 'module' }),
       ),
     )
-    const { writable } = held
     const chats = createChats({
       project: id,
       db,
@@ -63,19 +64,37 @@ export async function openProject(
     onCleanup(thread.onCrash(() => void chats.interrupt().finally(stopThreads)))
 
     const project: OpenProject = {
-      ...held,
+      ...main,
       id,
+      copy: MAIN_COPY,
+      copies: () => copies(),
+      shown: () => copies().find(({ copy }) => copy === chats.current().info().copy)!,
+      writable,
+      takeOver,
       info: () => app.projects.list().find((info) => info.id === id) ?? first,
-      search: search.over(held.access),
+      search: search.over(main.access),
       settings,
       chats,
       desk,
       contributions: features,
     }
+    function onBranch(copy: string): OpenProject {
+      const { ready: connected, ...grant } = grantOn(copy)
+      // Each use of the grant reports the failure.
+      connected.catch(() => {})
+      return { ...project, ...grant, copy, search: search.over(grant.access) }
+    }
+    let copies = () => [project]
+
     try {
       await Promise.all([ready, chats.ready])
       const platform = { ...base, shared: new Map<string, unknown>() }
-      runWithOwner(owner, () => setFeatures(FEATURES.map((feature) => feature(project, platform))))
+      runWithOwner(owner, () => {
+        copies = createMemo(
+          mapArray(copiesInUse(chats), (copy) => (copy === MAIN_COPY ? project : onBranch(copy))),
+        )
+        setFeatures(FEATURES.map((feature) => feature(project, platform)))
+      })
     } catch (error) {
       dispose()
       throw error
@@ -83,4 +102,14 @@ export async function openProject(
     const close = () => Promise.allSettled([desk.flush(), chats.interrupt()]).then(dispose)
     return { project, close }
   }, null)
+}
+
+/** A branch is in use from when one of its chats is first shown, until the last of them has gone. */
+function copiesInUse(chats: Chats): () => string[] {
+  const hasChat = (copy: string) =>
+    [...chats.list(), ...chats.running().map((chat) => chat.info())].some((chat) => chat.copy === copy)
+  return createMemo<string[]>((before) => {
+    const shown = chats.current().info().copy
+    return [...new Set([MAIN_COPY, ...before.filter((copy) => copy === shown || hasChat(copy)), shown])]
+  }, [])
 }

@@ -9,7 +9,7 @@ import { DisposableThread } from '../protocol/thread'
 import type { LivePage } from '../runtime/preview/live-page'
 import type { PreviewControls } from '../ui/preview/controls'
 import type { OpenProject } from '../ui/project-context'
-import type { Platform, TurnScope } from './feature'
+import type { TurnScope } from './feature'
 
 export interface Preview extends PreviewControls {
   /** The `vite` command in the embedded engine. */
@@ -23,9 +23,12 @@ export interface Preview extends PreviewControls {
 
 export const PREVIEW_VIEW = 'preview'
 
-export function previewOf(project: OpenProject, platform: Platform): Preview {
-  if (!platform.shared.has(PREVIEW_VIEW)) platform.shared.set(PREVIEW_VIEW, createPreview(project))
-  return platform.shared.get(PREVIEW_VIEW) as Preview
+const previews = new WeakMap<OpenProject, Preview>()
+
+/** Each working copy has its own. */
+export function previewOf(project: OpenProject): Preview {
+  if (!previews.has(project)) previews.set(project, createPreview(project))
+  return previews.get(project)!
 }
 
 const previewThread = () =>
@@ -40,6 +43,7 @@ function createPreview(project: OpenProject): Preview {
   const hosts = () => project.settings.get(allowedHostsSetting)
   const siteOf = (access: Access) =>
     thread.run(async (api) => link<SiteApi>(await api.open(await access.share())))
+  const reveal = () => project.shown() === project && project.desk.reveal(PREVIEW_VIEW)
   let shown: LivePage | undefined
   let folder: string | undefined
 
@@ -97,7 +101,7 @@ function createPreview(project: OpenProject): Preview {
     clearConsole: () => shown?.clearConsole(),
     showServer(url) {
       setServerUrl(url)
-      if (url) project.desk.reveal(PREVIEW_VIEW)
+      if (url) reveal()
     },
     async vite(invocation, access, onOutput, signal) {
       // On a thread of its own, so that stopping it leaves the preview running.
@@ -108,7 +112,7 @@ function createPreview(project: OpenProject): Preview {
       if (code === 0 && invocation.argv[1] !== 'build') {
         folder = folderOf(invocation.cwd)
         void shown?.start(folder)
-        project.desk.reveal(PREVIEW_VIEW)
+        reveal()
       }
       return code
     },

@@ -19,7 +19,7 @@ interface RuntimeOptions extends Pick<EnginesOptions, 'obstacle' | 'onStatus'> {
 export function createRuntime(project: OpenProject, platform: Platform, options: RuntimeOptions) {
   const { access, settings } = project
   const { signal } = options
-  const preview = async () => (await import('./preview')).previewOf(project, platform)
+  const preview = async () => (await import('./preview')).previewOf(project)
   const workers = new ShellWorkers(
     () => new Worker(new URL('../../workers/shell.ts', import.meta.url), { type: 'module' }),
   )

@@ -1,5 +1,4 @@
 import { batch, createSignal, onCleanup } from 'solid-js'
-import { Tree } from '../fs/tree'
 import { Mirror, type Access, type GrantApi } from '../protocol/files'
 import { link, reconnecting, type Link } from '../protocol/rpc'
 import { MAIN_COPY } from '../protocol/workspace'
@@ -10,18 +9,18 @@ import type { WorkspaceThread } from './workspace-thread'
 /** A worker that keeps crashing is not restarted in a tight loop. */
 const RECONNECT_MS = 200
 
-type UserGrant = Pick<OpenProject, 'access' | 'tree' | 'revision' | 'writable' | 'takeOver'> & {
-  ready: Promise<void>
+type UserGrant = Pick<OpenProject, 'access' | 'tree' | 'revision'> & { ready: Promise<void> }
+
+interface Hold extends Pick<OpenProject, 'writable' | 'takeOver'> {
+  /** A full grant on a working copy, and its tree, for as long as the Solid owner lasts. */
+  grantOn(copy: string): UserGrant
 }
 
-/** The user's own hold on a project: its lock, a full grant, and the tree. It outlives a crash of the worker. */
-export function holdProject(project: string, thread: WorkspaceThread): UserGrant {
+/** The user's own hold on a project: its lock and its grants. They outlive a crash of the worker. */
+export function holdProject(project: string, thread: WorkspaceThread): Hold {
   const workspace = thread.api
-  const [tree, setTree] = createSignal(Tree.empty)
-  const [revision, setRevision] = createSignal(0)
   const [writable, setWritable] = createSignal(false)
-  const mirror = new Mirror()
-  const closed = new AbortController()
+  const mainMirror = new Mirror()
   let isHolder = false
 
   async function reportLock(): Promise<void> {
@@ -29,41 +28,55 @@ export function holdProject(project: string, thread: WorkspaceThread): UserGrant
     setWritable(isHolder)
   }
 
-  async function connect(): Promise<Link<GrantApi>> {
-    await lock.decided
-    await reportLock()
-    const spec = { id: crypto.randomUUID(), project, copy: MAIN_COPY, seesSecrets: true }
-    const grant = link<GrantApi>(await workspace.grant({ ...spec, rights: { access: 'write' } }))
-    const follow = async () => {
-      const latest = await mirror.sync(grant.api.files)
-      batch(() => [setTree(latest), setRevision((count) => count + 1)])
-    }
-    // Both end by rejecting, when the project closes or the worker crashes.
-    grant.api.files.watch(() => void follow().catch(() => {}), closed.signal).catch(() => {})
-    await follow()
-    return grant
-  }
-
   const lock = lockProject(project, (held) => {
     isHolder = held
     if (!held) setWritable(false)
     reportLock().catch(() => {})
   })
-  let connection = connect()
-
-  const stopListening = thread.onCrash(() => {
-    connection.then((grant) => grant.close('The storage thread restarted. Try again.')).catch(() => {})
-    connection = new Promise((done) => setTimeout(done, RECONNECT_MS)).then(connect)
-  })
   onCleanup(() => {
-    stopListening()
-    closed.abort()
     workspace
       .close(project)
       .finally(lock.release)
       .catch(() => {})
   })
 
-  const access: Access = reconnecting(async () => (await connection).api)
-  return { access, tree, revision, writable, takeOver: lock.takeOver, ready: connection.then(() => {}) }
+  function grantOn(copy: string): UserGrant {
+    // So that opening a branch costs its difference from the main copy.
+    const mirror = copy === MAIN_COPY ? mainMirror : mainMirror.fork()
+    const [tree, setTree] = createSignal(mirror.tree)
+    const [revision, setRevision] = createSignal(0)
+    const spec = { id: crypto.randomUUID(), project, copy, seesSecrets: true }
+    const closed = new AbortController()
+
+    async function connect(): Promise<Link<GrantApi>> {
+      await lock.decided
+      closed.signal.throwIfAborted()
+      await reportLock()
+      const grant = link<GrantApi>(await workspace.grant({ ...spec, rights: { access: 'write' } }))
+      const follow = async () => {
+        const latest = await mirror.sync(grant.api.files)
+        batch(() => [setTree(latest), setRevision((count) => count + 1)])
+      }
+      // Both end by rejecting, when the grant ends or the worker crashes.
+      grant.api.files.watch(() => void follow().catch(() => {}), closed.signal).catch(() => {})
+      await follow()
+      return grant
+    }
+    let connection = connect()
+
+    const stopListening = thread.onCrash(() => {
+      connection.then((grant) => grant.close('The storage thread restarted. Try again.')).catch(() => {})
+      connection = new Promise((done) => setTimeout(done, RECONNECT_MS)).then(connect)
+    })
+    onCleanup(() => {
+      stopListening()
+      closed.abort()
+      connection.then(() => workspace.revoke(spec.id)).catch(() => {})
+    })
+
+    const access: Access = reconnecting(async () => (await connection).api)
+    return { access, tree, revision, ready: connection.then(() => {}) }
+  }
+
+  return { writable, takeOver: lock.takeOver, grantOn }
 }

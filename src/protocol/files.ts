@@ -41,6 +41,14 @@ export class Mirror {
   private version: string | undefined
   private lastSync: Promise<unknown> = Promise.resolve()
 
+  /** Another mirror that starts where this one is. */
+  fork(): Mirror {
+    const fork = new Mirror()
+    fork.tree = this.tree
+    fork.version = this.version
+    return fork
+  }
+
   sync(files: Pick<Remote<Files>, 'sync'>): Promise<Tree> {
     const synced = this.lastSync.then(async () => {
       const update = await files.sync(this.version)

@@ -77,6 +77,8 @@ export interface Branch {
   copy: string
   /** What it has changed since it was made, or last merged. */
   changes: Change[]
+  /** Whether it has a merge that can be undone. */
+  isMerged: boolean
 }
 
 /** A file that saving to the folder on disk has to deal with. */
@@ -172,6 +174,8 @@ export interface WorkspaceApi {
     compare(project: string, from: string, to: string): Promise<Change[]>
     /** Replays a branch's changes on the main copy. The branch stays, with nothing left to merge. */
     merge(project: string, copy: string, resolutions: ReadonlyMap<string, Resolution>): Promise<ReplayResult>
+    /** Takes its last merge out of the main copy again, as `replay` would, and leaves that to be merged. */
+    undoMerge(project: string, copy: string, options: { overwrite: boolean }): Promise<ReplayResult>
     drop(project: string, copy: string): Promise<void>
   }
 

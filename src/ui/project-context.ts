@@ -1,5 +1,5 @@
 import type { Extension } from '@codemirror/state'
-import { createContext, useContext, type Component } from 'solid-js'
+import { createContext, createMemo, mapArray, useContext, type Component } from 'solid-js'
 import type { Card } from '../chat/card'
 import type { EntryOf } from '../chat/entry'
 import type { PlanState } from '../chat/plan'
@@ -12,11 +12,17 @@ import type { ProjectInfo } from '../protocol/workspace'
 import type { View } from './app-context'
 import type { Desk } from './stores/desk'
 
-/** The project on screen. Every getter is reactive. */
+/** The project on screen, as one of its working copies has it. Every getter is reactive. */
 export interface OpenProject {
   id: string
   info(): ProjectInfo
-  /** The user's own grant on the main copy: it writes, and sees secret files. */
+  /** The working copy that `access`, `tree` and `search` are on. A feature is given the main one. */
+  copy: string
+  /** The project on the main copy, and on each plan branch that has been opened. */
+  copies(): readonly OpenProject[]
+  /** The one of them that the chat on screen works on. Every panel shows it. */
+  shown(): OpenProject
+  /** The user's own grant: it writes, and sees secret files. */
   access: Access
   tree(): Tree
   /** Counts change sets, to the files or to git. */
@@ -34,8 +40,10 @@ export interface OpenProject {
 
 /** The places where a feature can appear. Components here can call `useApp` and `useProject`. */
 export interface Contribution {
-  /** Tabs below the editor: Terminal, Preview, Changes. */
-  dock?: View[]
+  /** Tabs below the editor: Terminal, Preview, Changes. Each working copy has its own of each. */
+  dock?: (View & { isFor?: (copy: string) => boolean })[]
+  /** Above all panels. */
+  banner?: Component[]
   settings?: View[]
   statusBar?: Component[]
   /** Between the chat's header and the conversation. */
@@ -52,7 +60,7 @@ export interface Contribution {
   /** For the command palette. One with `slash` is also a command in the message box. */
   commands?: Command[]
   /** Added to each file's editor. */
-  editor?: (path: string) => Promise<Extension>
+  editor?: (path: string, project: OpenProject) => Promise<Extension>
 }
 
 export interface Command {
@@ -62,6 +70,19 @@ export interface Command {
   /** As in `Mod+Shift+F`. */
   shortcut?: string
   run(argument: string): void | Promise<void>
+}
+
+/** Gives each open working copy a value of its own, under a Solid owner that ends when the copy closes. */
+export function perCopy<Value>(
+  project: OpenProject,
+  create: (copy: OpenProject) => Value,
+): (copy: string) => Value {
+  const values = createMemo(mapArray(project.copies, (it) => ({ copy: it.copy, value: create(it) })))
+  return (copy) => {
+    const found = values().find((it) => it.copy === copy)
+    if (!found) throw new Error('That branch has been dropped.')
+    return found.value
+  }
 }
 
 export const ProjectContext = createContext<OpenProject>()

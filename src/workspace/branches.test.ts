@@ -10,6 +10,7 @@ async function withBranch(files) {
     copy,
     agent: await project.grant({ access: 'write' }, { copy }),
     merge: (resolutions = {}) => branches.merge(project.id, copy, new Map(Object.entries(resolutions))),
+    undoMerge: (overwrite = false) => branches.undoMerge(project.id, copy, { overwrite }),
   }
 }
 
@@ -53,14 +54,40 @@ test('a second merge brings only what is new since the first', async () => {
   expect(await texts()).toEqual({ a: '1', b: 'new' })
 })
 
+test('undoing a merge brings back what it replaced, keeps later edits, and leaves the branch to merge again', async () => {
+  const { agent, user, merge, undoMerge, texts } = await withBranch({ a: '1\n-\n2\n', b: '1', same: '1' })
+  for (const [path, text] of Object.entries({ a: 'one\n-\n2\n', b: 'branch', same: '2', new: 'new' }))
+    await put(agent, path, text)
+  await Promise.all([put(user, 'b', 'main'), put(user, 'same', '2')])
+  await merge({ b: 'replace' })
+  await put(user, 'a', 'one\n-\ntwo\n')
+  await undoMerge()
+  expect(await texts()).toEqual({ a: '1\n-\ntwo\n', b: 'main', same: '2' })
+  await expect(undoMerge()).rejects.toThrow('no merge to undo')
+  await merge({ b: 'keep' })
+  expect(await texts()).toEqual({ a: 'one\n-\ntwo\n', b: 'main', same: '2', new: 'new' })
+})
+
+test('a merge is not undone over later edits to its lines, unless they may be overwritten', async () => {
+  const { agent, user, merge, undoMerge, texts } = await withBranch({ a: '1', b: '1' })
+  await Promise.all([put(agent, 'a', '2'), put(agent, 'b', '2')])
+  await merge()
+  await put(user, 'a', 'later')
+  expect(await undoMerge()).toEqual({ conflicts: ['a'] })
+  expect(await texts()).toEqual({ a: 'later', b: '2' })
+  await undoMerge(true)
+  expect(await texts()).toEqual({ a: '1', b: '1' })
+})
+
 test('a branch is stored as its difference, and a dropped one cannot be written', async () => {
   const files = Object.fromEntries(Array.from({ length: 100 }, (_, n) => [`f${n}`, `${n}`]))
-  const { agent, copy, db, id, workspace, reopened, port } = await withBranch(files)
+  const { agent, copy, db, id, merge, workspace, reopened, port } = await withBranch(files)
   await put(agent, 'f1', 'changed')
   await workspace.reclaim(id)
   expect((await db.get('snapshots', id)).copies[copy].map(({ path }) => path)).toEqual(['f1'])
   expect((await reopened()).tree(copy).files()).toHaveLength(100)
 
+  await merge()
   await workspace.branches.drop(id, copy)
   await expect(put(agent, 'f1', 'late')).rejects.toThrow('The turn has ended')
   await expect(port({ access: 'write' }, { copy })).rejects.toThrow('has been dropped')

@@ -2,7 +2,15 @@ import type { WorkspaceApi } from '../protocol/workspace'
 import type { Database } from '../storage/database'
 import { changeSetsOfTurn } from '../storage/journal'
 import { ifUnlocked } from '../storage/lock'
-import { checkCopy, compareCopies, createBranch, dropBranch, listBranches, mergeBranch } from './branches'
+import {
+  checkCopy,
+  compareCopies,
+  createBranch,
+  dropBranch,
+  listBranches,
+  mergeBranch,
+  undoMerge,
+} from './branches'
 import { createProject } from './create'
 import { Grant } from './grant'
 import { grantPort } from './grant-port'
@@ -102,6 +110,7 @@ export function createWorkspace(database: Promise<Database>): WorkspaceApi {
       create: async (id) => createBranch(await projectOf(id)),
       compare: async (id, from, to) => compareCopies(await projectOf(id), from, to),
       merge: async (id, ...args) => mergeBranch(await projectOf(id), ...args),
+      undoMerge: async (id, ...args) => undoMerge(await projectOf(id), ...args),
       async drop(id, copy) {
         const onBranch = grantsOn(id).filter(({ spec }) => spec.copy === copy)
         await Promise.all(onBranch.map(({ spec }) => revoke(spec.id)))

@@ -62,10 +62,10 @@ const code: Feature = (project, platform) => {
       const conversation = await project.chats.open(turn.chat.id)
       return retrievedContext(message, liveEntries(conversation.log()), turn, environment)
     },
-    async editor(path) {
+    async editor(path, onCopy) {
       if (!hasSyntaxCheck(path)) return []
       const { languageFeatures } = await import('../../ui/code/language-features')
-      return languageFeatures(path, editorLanguage(workersUnder(project.access, threads)), project)
+      return languageFeatures(path, editorLanguage(workersUnder(onCopy.access, threads)), onCopy)
     },
     settings: [
       {

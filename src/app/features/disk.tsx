@@ -10,13 +10,20 @@ const DiskDialog = lazy(() => import('../../ui/disk/DiskDialog'))
 const disk: Feature = (project, { workspace, db }) => {
   if (!canPickFolders()) return {}
   const [isOpen, setOpen] = createSignal(false)
+  function open() {
+    if (project.shown() !== project)
+      throw new Error('Only the main copy is saved to a folder. Merge this branch, or leave it.')
+    setOpen(true)
+  }
   return {
     statusBar: [
       () => (
         <>
-          <Button variant="ghost" onClick={() => setOpen(true)}>
-            <HardDrive /> Write to disk
-          </Button>
+          <Show when={project.shown() === project}>
+            <Button variant="ghost" icon={HardDrive} onClick={open}>
+              <span class="truncate">Write to disk</span>
+            </Button>
+          </Show>
           <Show when={isOpen()}>
             <Portal>
               <DiskDialog
@@ -29,7 +36,7 @@ const disk: Feature = (project, { workspace, db }) => {
         </>
       ),
     ],
-    commands: [{ title: 'Save to a folder on disk', run: () => void setOpen(true) }],
+    commands: [{ title: 'Save to a folder on disk', run: open }],
   }
 }
 

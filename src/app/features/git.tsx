@@ -1,8 +1,9 @@
-import { lazy, onCleanup } from 'solid-js'
+import { lazy, onCleanup, Show } from 'solid-js'
 import { contactedBy, gitAuthorSetting, hostAccess, type HostAccess } from '../../protocol/git-settings'
+import { MAIN_COPY } from '../../protocol/workspace'
 import { BranchStatus } from '../../ui/changes/BranchStatus'
 import type { Complete } from '../../ui/changes/draft-message'
-import { CHANGES_VIEW, watchStatus } from '../../ui/changes/status'
+import { CHANGES_TAB, watchStatus } from '../../ui/changes/status'
 import type { Feature } from '../feature'
 
 const ChangesPanel = lazy(() => import('../../ui/changes/ChangesPanel'))
@@ -26,14 +27,18 @@ const feature: Feature = (project, platform) => {
   return {
     dock: [
       {
-        id: CHANGES_VIEW,
-        title: 'Changes',
-        order: 30,
-        shortcut: 'Mod+Shift+G',
+        ...CHANGES_TAB,
+        isFor: (copy) => copy === MAIN_COPY,
         component: () => <ChangesPanel status={status} complete={complete} />,
       },
     ],
-    statusBar: [() => <BranchStatus status={status} />],
+    statusBar: [
+      () => (
+        <Show when={project.shown() === project}>
+          <BranchStatus status={status} />
+        </Show>
+      ),
+    ],
   }
 }
 

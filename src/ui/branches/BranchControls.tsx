@@ -1,3 +1,4 @@
+import ChevronDown from 'lucide-solid/icons/chevron-down'
 import GitFork from 'lucide-solid/icons/git-fork'
 import { lazy, Show } from 'solid-js'
 import { Portal } from 'solid-js/web'
@@ -6,6 +7,7 @@ import { plural } from '../../fs/text'
 import { MAIN_COPY } from '../../protocol/workspace'
 import { useChat } from '../chat/chat-context'
 import { Button } from '../kit/Button'
+import { Menu, type MenuItem } from '../kit/Menu'
 import { attempt } from '../kit/toast'
 import { useProject } from '../project-context'
 import type { Branches } from './branches'
@@ -14,9 +16,9 @@ import styles from './branches.module.css'
 const BranchesDialog = lazy(() => import('./BranchesDialog'))
 
 export function BuildOnBranch(props: { state: PlanState; branches: Branches }) {
-  const chat = useChat()
+  const [chat, { copy }] = [useChat(), useProject()]
   return (
-    <Show when={chat.isOnMainCopy}>
+    <Show when={copy === MAIN_COPY}>
       <Button
         icon={GitFork}
         disabled={!chat.canSend() || props.branches.isStarting()}
@@ -28,30 +30,43 @@ export function BuildOnBranch(props: { state: PlanState; branches: Branches }) {
   )
 }
 
-/** Says which copy the chat on screen works on, as soon as there is more than one. */
+/** Says which copy is on screen, as soon as there is more than one. */
 export function CopyBanner(props: { branches: Branches }) {
-  const { chats } = useProject()
-  const { isOnMainCopy } = useChat()
-  function leave() {
-    const latest = props.branches.chatOf(MAIN_COPY)
-    return latest ? chats.select(latest.id) : chats.create()
-  }
+  const { branches } = props
+  const project = useProject()
+  const shown = () => project.shown().copy
+  const isBranch = () => shown() !== MAIN_COPY
+  const copies = (): MenuItem[] =>
+    [MAIN_COPY, ...branches.list().map(({ copy }) => copy)].map((copy) => ({
+      label: branches.titleOf(copy),
+      detail: copy === shown() ? 'On screen' : undefined,
+      run: () => branches.open(copy),
+    }))
   return (
-    <Show when={!isOnMainCopy || props.branches.list().length > 0}>
-      <div class={styles.banner} data-branch={!isOnMainCopy} role="status">
-        <GitFork />
-        <Show when={!isOnMainCopy} fallback={<span>This chat works on the main copy.</span>}>
-          <span>
-            <b>This chat works on a branch.</b> The editor, terminal and preview show the main copy.
-          </span>
-          <Button size="small" variant="ghost" onClick={() => void attempt(leave)}>
+    <Show when={isBranch() || branches.list().length > 0}>
+      <section class={styles.banner} data-branch={isBranch()} aria-label="Working copy">
+        <Menu
+          label={`Working copy: ${branches.titleOf(shown())}`}
+          size="small"
+          icon={GitFork}
+          items={copies()}
+        >
+          <span class="truncate">{branches.titleOf(shown())}</span>
+          <ChevronDown />
+        </Menu>
+        <span class="truncate" role="status">
+          {isBranch() &&
+            'The chat, files, terminal and preview are on this branch. The main copy stays as it is.'}
+        </span>
+        <Show when={isBranch()}>
+          <Button size="small" variant="ghost" onClick={() => void attempt(() => branches.open(MAIN_COPY))}>
             Leave
           </Button>
         </Show>
-        <Button size="small" onClick={() => props.branches.show(true)}>
+        <Button size="small" onClick={() => branches.show(true)}>
           Compare
         </Button>
-      </div>
+      </section>
     </Show>
   )
 }
@@ -62,9 +77,11 @@ export function BranchStatus(props: { branches: Branches }) {
   return (
     <>
       <Show when={branches.list().length > 0}>
-        <Button variant="ghost" onClick={() => branches.show(true)}>
-          <GitFork /> {plural(branches.list().length, 'plan branch', 'plan branches')}
-          {isWaiting() && ', waiting for you'}
+        <Button variant="ghost" icon={GitFork} onClick={() => branches.show(true)}>
+          <span classList={{ truncate: !isWaiting() }}>
+            {plural(branches.list().length, 'plan branch', 'plan branches')}
+            {isWaiting() && ', waiting for you'}
+          </span>
         </Button>
       </Show>
       <Show when={branches.isShown()}>

@@ -1,6 +1,5 @@
 import GitFork from 'lucide-solid/icons/git-fork'
 import { createMemo, createResource, createSignal, For, Show } from 'solid-js'
-import { sameEntry } from '../../fs/entry'
 import type { Change } from '../../fs/change'
 import { plural } from '../../fs/text'
 import { MAIN_COPY, type Resolution } from '../../protocol/workspace'
@@ -12,7 +11,8 @@ import { Empty } from '../kit/Empty'
 import { Field } from '../kit/Field'
 import { attempt, toast } from '../kit/toast'
 import { useProject } from '../project-context'
-import type { Branches } from './branches'
+import { confirmOverwrite } from '../review/confirm-overwrite'
+import { sameChanges, type Branches } from './branches'
 import styles from './branches.module.css'
 import { Conflicts } from './Conflicts'
 
@@ -75,24 +75,33 @@ export default function BranchesDialog(props: { branches: Branches }) {
 }
 
 function Row(props: { branches: Branches; copy: string; merge(): Promise<unknown> }) {
-  const { chats, desk, writable } = useProject()
+  const { writable } = useProject()
   const { branches, copy } = props
   const title = () => branches.titleOf(copy)
-  const changed = () => branches.list().find((branch) => branch.copy === copy)?.changes.length ?? 0
+  const changed = () => branches.find(copy)?.changes.length ?? 0
 
   function status(): string {
     const turn = branches.turnOn(copy)
     if (turn) return turn.prompts().length > 0 ? 'Waiting for you in its chat' : 'Building…'
     return changed() > 0 ? `${plural(changed(), 'file')} to merge` : 'Nothing to merge'
   }
-  async function openChat(id: string) {
+  async function open() {
     branches.show(false)
-    await chats.select(id)
-    desk.reveal('chat')
+    await branches.open(copy)
+  }
+  async function undoMerge() {
+    let result = await branches.undoMerge(copy, { overwrite: false })
+    if ('conflicts' in result && (await confirmOverwrite(result.conflicts)))
+      result = await branches.undoMerge(copy, { overwrite: true })
+    if ('changes' in result)
+      toast(
+        `Took the merge back out of ${plural(result.changes.length, 'file')}. The branch still has its changes.`,
+      )
   }
   async function drop() {
     const lost = changed() > 0 ? `, with its changes to ${plural(changed(), 'file')}` : ''
-    const message = `The branch and its chat are deleted${lost}. This cannot be undone.`
+    const merged = branches.find(copy)?.isMerged ? ', and neither can its merge afterwards' : ''
+    const message = `The branch and its chat are deleted${lost}. This cannot be undone${merged}.`
     if (await confirm({ title: `Drop ${title()}?`, message, action: 'Drop branch', danger: true }))
       await branches.drop(copy)
   }
@@ -103,12 +112,13 @@ function Row(props: { branches: Branches; copy: string; merge(): Promise<unknown
         <b>{title()}</b>
         <small>{status()}</small>
       </div>
-      <Show when={branches.chatOf(copy)}>
-        {(chat) => (
-          <Button size="small" variant="ghost" onClick={() => void attempt(() => openChat(chat().id))}>
-            Open chat
-          </Button>
-        )}
+      <Button size="small" variant="ghost" onClick={() => void attempt(open)}>
+        Open
+      </Button>
+      <Show when={branches.find(copy)?.isMerged}>
+        <Button size="small" disabled={!writable()} onClick={() => void attempt(undoMerge)}>
+          Undo merge
+        </Button>
       </Show>
       <Button size="small" disabled={!writable()} onClick={() => void attempt(drop)}>
         Drop
@@ -124,16 +134,9 @@ function Row(props: { branches: Branches; copy: string; merge(): Promise<unknown
   )
 }
 
-const sameChanges = (a: readonly Change[] | undefined, b: readonly Change[] | undefined): boolean =>
-  a?.length === b?.length &&
-  (a ?? []).every(
-    ({ path, before, after }, at) =>
-      path === b![at]!.path && sameEntry(before, b![at]!.before) && sameEntry(after, b![at]!.after),
-  )
-
 function Comparison(props: { branches: Branches; copies: string[] }) {
   const project = useProject()
-  const onScreen = project.chats.current().info().copy
+  const onScreen = project.shown().copy
   const [chosen, choose] = createSignal({ from: MAIN_COPY, to: onScreen === MAIN_COPY ? '' : onScreen })
   const sides = () => {
     const { from, to } = chosen()
@@ -147,7 +150,6 @@ function Comparison(props: { branches: Branches; copies: string[] }) {
     ({ from, to }) => attempt(() => props.branches.compare(from, to)),
     { initialValue: undefined },
   )
-  // A diff that is being read stays unfolded while something else changes.
   const changes = createMemo(() => found.latest, undefined, { equals: sameChanges })
 
   const side = (label: string, name: 'from' | 'to') => (

@@ -1,12 +1,22 @@
 import { createEffect, createSignal, on } from 'solid-js'
 import type { ChatInfo } from '../../chat/entry'
 import { messageToBuild, type PlanState } from '../../chat/plan'
+import type { Change } from '../../fs/change'
+import { sameEntry } from '../../fs/entry'
 import type { Remote } from '../../protocol/rpc'
 import { MAIN_COPY, type Branch, type Resolution, type WorkspaceApi } from '../../protocol/workspace'
 import type { OpenProject } from '../project-context'
 import type { ModeStore } from '../stores/mode'
 
 export type Branches = ReturnType<typeof createBranches>
+
+/** So that a diff which is being read stays unfolded while something else changes. */
+export const sameChanges = (a: readonly Change[] | undefined, b: readonly Change[] | undefined): boolean =>
+  a?.length === b?.length &&
+  (a ?? []).every(
+    ({ path, before, after }, at) =>
+      path === b![at]!.path && sameEntry(before, b![at]!.before) && sameEntry(after, b![at]!.after),
+  )
 
 /** The plan branches of an open project. Every getter is reactive. */
 export function createBranches(project: OpenProject, api: Remote<WorkspaceApi>['branches'], mode: ModeStore) {
@@ -25,11 +35,27 @@ export function createBranches(project: OpenProject, api: Remote<WorkspaceApi>['
       .find((chat) => chat.info().copy === copy)
       ?.turn()
 
+  /** The number goes first, where a narrow screen does not cut it off. */
   function freeTitle(title: string): string {
-    const taken = new Set(chats.list().map((chat) => chat.title))
     let number = 1
-    while (taken.has(`${title} (branch ${number})`)) number++
-    return `${title} (branch ${number})`
+    while (chats.list().some((chat) => chat.title.startsWith(`Branch ${number}:`))) number++
+    return `Branch ${number}: ${title}`
+  }
+
+  function titleOf(copy: string): string {
+    if (copy === MAIN_COPY) return 'Main copy'
+    const shown = chats.current().info()
+    return (
+      (chatOf(copy) ?? (shown.copy === copy ? shown : undefined))?.title ?? 'A branch whose chat was deleted'
+    )
+  }
+
+  async function settle(...copies: string[]): Promise<void> {
+    if (copies.some(turnOn))
+      throw new Error(
+        'A turn is still changing this branch or the main copy. Let it finish, or stop it, first.',
+      )
+    await desk.flush()
   }
 
   async function start(state: PlanState): Promise<void> {
@@ -53,11 +79,19 @@ export function createBranches(project: OpenProject, api: Remote<WorkspaceApi>['
     isStarting,
     isShown,
     show,
-    chatOf,
     turnOn,
-    titleOf: (copy: string) =>
-      copy === MAIN_COPY ? 'Main copy' : (chatOf(copy)?.title ?? 'A branch whose chat was deleted'),
+    titleOf,
+    find: (copy: string) => list().find((branch) => branch.copy === copy),
     compare: (from: string, to: string) => api.compare(id, from, to),
+
+    /** Puts a working copy on screen, which is to show a chat that works on it. */
+    async open(copy: string): Promise<void> {
+      if (project.shown().copy === copy) return
+      await desk.flush()
+      const latest = chatOf(copy)
+      if (latest) await chats.select(latest.id)
+      else chats.create(copy === MAIN_COPY ? {} : { copy, title: freeTitle('Untitled') })
+    },
 
     async build(state: PlanState): Promise<void> {
       if (isStarting()) return
@@ -66,16 +100,19 @@ export function createBranches(project: OpenProject, api: Remote<WorkspaceApi>['
     },
 
     async merge(copy: string, resolutions: ReadonlyMap<string, Resolution>) {
-      if (turnOn(copy) || turnOn(MAIN_COPY))
-        throw new Error(
-          'A turn is still changing this branch or the main copy. Let it finish, or stop it, then merge.',
-        )
-      await desk.flush()
+      await settle(copy, MAIN_COPY)
       return api.merge(id, copy, resolutions)
+    },
+
+    async undoMerge(copy: string, options: { overwrite: boolean }) {
+      await settle(MAIN_COPY)
+      return api.undoMerge(id, copy, options)
     },
 
     async drop(copy: string): Promise<void> {
       for (const chat of chats.list().filter((it) => it.copy === copy)) await chats.remove(chat.id)
+      // A chat with nothing in it yet is not in the list.
+      if (project.shown().copy === copy) chats.create()
       await api.drop(id, copy)
     },
   }

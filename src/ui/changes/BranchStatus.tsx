@@ -3,7 +3,7 @@ import { Show } from 'solid-js'
 import type { GitStatus } from '../../protocol/git'
 import { Button } from '../kit/Button'
 import { useProject } from '../project-context'
-import { branchLabel, changedFiles, CHANGES_VIEW, type LiveStatus } from './status'
+import { branchLabel, changedFiles, CHANGES_TAB, type LiveStatus } from './status'
 
 function summary(status: GitStatus): string {
   const [{ ahead = 0, behind = 0 } = {}, changed] = [status.upstream, changedFiles(status)]
@@ -21,8 +21,13 @@ export function BranchStatus(props: { status: LiveStatus }) {
   return (
     <Show when={props.status.current()}>
       {(status) => (
-        <Button variant="ghost" icon={GitBranch} onClick={() => desk.reveal(CHANGES_VIEW)}>
-          {summary(status())}
+        <Button
+          variant="ghost"
+          icon={GitBranch}
+          title={summary(status())}
+          onClick={() => desk.reveal(CHANGES_TAB.id)}
+        >
+          <span class="truncate">{summary(status())}</span>
         </Button>
       )}
     </Show>

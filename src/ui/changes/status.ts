@@ -3,7 +3,7 @@ import { messageOf } from '../../fs/text'
 import type { GitStatus } from '../../protocol/git'
 import type { OpenProject } from '../project-context'
 
-export const CHANGES_VIEW = 'changes'
+export const CHANGES_TAB = { id: 'changes', title: 'Changes', order: 30, shortcut: 'Mod+Shift+G' }
 
 /** While files keep changing, as they do during a turn, status is read at most this often. */
 const INTERVAL_MS = 200

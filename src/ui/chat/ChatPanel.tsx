@@ -1,6 +1,6 @@
 import { onMount, Show } from 'solid-js'
 import type { Conversation } from '../../protocol/conversation'
-import { useProject } from '../project-context'
+import { ProjectContext, useProject } from '../project-context'
 import { PlanBanner } from './cards/PlanBanner'
 import { Progress } from './cards/Progress'
 import { ChatContext, createChat } from './chat-context'
@@ -11,12 +11,16 @@ import { Log } from './log/Log'
 import { Slot } from './Slot'
 
 export function ChatPanel() {
-  const { chats } = useProject()
+  const { chats, shown } = useProject()
   let hasOpened = false
   onMount(() => (hasOpened = true))
   return (
     <Show when={chats.current()} keyed>
-      {(conversation) => <OpenChat conversation={conversation} takesFocus={hasOpened} />}
+      {(conversation) => (
+        <ProjectContext.Provider value={shown()}>
+          <OpenChat conversation={conversation} takesFocus={hasOpened} />
+        </ProjectContext.Provider>
+      )}
     </Show>
   )
 }

@@ -5,7 +5,6 @@ import { ChatView, type Row } from '../../chat/view'
 import { route } from '../../modes/route'
 import type { ModeChoice, ModeName } from '../../modes/table'
 import type { Conversation, OutgoingMessage } from '../../protocol/conversation'
-import { MAIN_COPY } from '../../protocol/workspace'
 import { useApp } from '../app-context'
 import { attempt } from '../kit/toast'
 import { useProject } from '../project-context'
@@ -23,8 +22,6 @@ export interface Chat {
   draft: Signal<Draft>
   /** Where Auto would send the draft. Undefined outside Auto, and while there is nothing to go by. */
   guess(): ModeName | undefined
-  /** False for a chat that works on a branch's copy, which the editor does not show. */
-  isOnMainCopy: boolean
   canSend(): boolean
   /** The mode that the user's choice comes to for this text. */
   modeFor(text: string): Pick<OutgoingMessage, 'mode' | 'routed' | 'quick'>
@@ -42,7 +39,6 @@ export interface Chat {
 export function createChat(conversation: Conversation): Chat {
   const { mode } = useApp()
   const project = useProject()
-  const isOnMainCopy = conversation.info().copy === MAIN_COPY
   const view = new ChatView()
   const draft = draftOf(conversation)
   const [showRequest, requestShow] = createSignal<{ row?: number }>()
@@ -67,9 +63,7 @@ export function createChat(conversation: Conversation): Chat {
     rows: createMemo(() => view.update(conversation.log())),
     plans: createMemo(() => planStates(liveEntries(conversation.log()))),
     staleFiles: (state) =>
-      isOnMainCopy && state.status === 'waiting'
-        ? staleFiles(state, (path) => project.tree().get(path)?.hash)
-        : [],
+      state.status === 'waiting' ? staleFiles(state, (path) => project.tree().get(path)?.hash) : [],
     editedPlan: createSignal(),
     draft,
     guess: createMemo(() => {
@@ -78,7 +72,6 @@ export function createChat(conversation: Conversation): Chat {
         ? route(text)
         : undefined
     }),
-    isOnMainCopy,
     canSend,
     modeFor: (text) => resolveChoice(mode.choice(), mode.quick(), text),
     send,

@@ -23,7 +23,7 @@ export function createBuffer(project: OpenProject, path: string, file: StoredFil
   const buffer = new TextBuffer(path, file, project.access.files, extensions)
   void attempt(async () => configure(buffer, languageSlot.reconfigure((await loadLanguage({ path })) ?? [])))
   void attempt(async () => {
-    const loading = project.contributions().flatMap(({ editor }) => editor?.(path) ?? [])
+    const loading = project.contributions().flatMap(({ editor }) => editor?.(path, project) ?? [])
     configure(buffer, contributedSlot.reconfigure(await Promise.all(loading)))
   })
   return buffer

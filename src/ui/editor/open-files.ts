@@ -2,6 +2,7 @@ import { batch, createComputed, createEffect, createSignal, on, onCleanup, untra
 import * as z from 'zod/mini'
 import { basename, isWithin } from '../../fs/path'
 import { defineSetting } from '../../protocol/setting'
+import { MAIN_COPY } from '../../protocol/workspace'
 import { confirm } from '../kit/confirm'
 import { download } from '../kit/download'
 import { listen } from '../kit/listen'
@@ -17,9 +18,13 @@ const tabsSetting = defineSetting({
 
 export type OpenFiles = ReturnType<typeof createOpenFiles>
 
-/** The editor's tabs, and the buffers of those that have been shown. It loads none of CodeMirror. */
+/**
+ * One working copy's tabs, and the buffers of those that have been shown. A branch starts with the tabs of
+ * the main copy. It loads none of CodeMirror.
+ */
 export function createOpenFiles(project: OpenProject) {
   const { desk, settings } = project
+  const isMain = project.copy === MAIN_COPY
   const remembered = settings.get(tabsSetting)
   const [paths, setPaths] = createSignal(remembered.paths)
   const [active, setActive] = createSignal(remembered.active)
@@ -70,7 +75,13 @@ export function createOpenFiles(project: OpenProject) {
     return isSure
   }
 
-  createComputed(on(desk.fileRequest, (it) => it && open(it.path, { line: it.line, focus: true })))
+  createComputed(
+    on(
+      desk.fileRequest,
+      (it) => it && project.shown() === project && open(it.path, { line: it.line, focus: true }),
+      { defer: !isMain },
+    ),
+  )
 
   createComputed(
     on(project.tree, (tree) => {
@@ -92,7 +103,7 @@ export function createOpenFiles(project: OpenProject) {
   createEffect(
     on(
       () => ({ paths: paths(), active: active() }),
-      (tabs) => project.writable() && void attempt(() => settings.set(tabsSetting, tabs)),
+      (tabs) => isMain && project.writable() && void attempt(() => settings.set(tabsSetting, tabs)),
       { defer: true },
     ),
   )

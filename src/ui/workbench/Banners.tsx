@@ -2,6 +2,7 @@ import X from 'lucide-solid/icons/x'
 import { createSignal, For, Show } from 'solid-js'
 import { plural } from '../../fs/text'
 import type { ImportReport } from '../../protocol/workspace'
+import { Slot } from '../chat/Slot'
 import { Button, IconButton } from '../kit/Button'
 import { Dialog } from '../kit/Dialog'
 import { Notice } from '../kit/Notice'
@@ -32,6 +33,7 @@ export function Banners() {
       <Show when={Boolean(report()?.leftOut.length) && report()}>
         {(shown) => <LeftOut report={shown()} />}
       </Show>
+      <Slot of={(feature) => feature.banner} with={{}} />
     </>
   )
 }

@@ -16,12 +16,15 @@ export const dockViews = (project: OpenProject): View[] =>
   project
     .contributions()
     .flatMap(({ dock }) => dock ?? [])
+    .filter(({ isFor }) => isFor?.(project.copy) ?? true)
     .sort((a, b) => a.order - b.order)
 
+/** One working copy's tabs. While another copy is on screen they are only hidden, so their programs run on. */
 export function Dock(props: { layout: Layout }) {
   const project = useProject()
   const views = createMemo(() => dockViews(project))
-  const isOpen = () => props.layout.shows('dock')
+  const isShown = () => project.shown() === project
+  const isOpen = () => isShown() && props.layout.shows('dock')
   const isFull = () => !props.layout.shows('editor')
   const current = createMemo(() =>
     isOpen() ? (views().find(({ id }) => id === props.layout.dockView()) ?? views()[0]) : undefined,
@@ -36,7 +39,7 @@ export function Dock(props: { layout: Layout }) {
       aria-label="Dock"
       data-full={isFull()}
       style={{ height: isOpen() ? `${props.layout.size('dock')}px` : undefined }}
-      hidden={props.layout.isNarrow() && !isOpen()}
+      hidden={!isShown() || (props.layout.isNarrow() && !isOpen())}
     >
       <Show when={isOpen() && !isFull()}>
         <Splitter layout={props.layout} area="dock" label="Resize the dock" />

@@ -19,13 +19,16 @@ import { Keys } from './Keys'
 import styles from './Workbench.module.css'
 
 export function TopBar(props: { bench: Bench }) {
-  const { bench } = props
-  const { app, project, layout } = bench
+  const { app, project, layout, showOverlay } = props.bench
   const projectActions: MenuItem[] = [
-    { label: 'All projects', icon: LayoutGrid, run: () => leaveProject(bench) },
+    { label: 'All projects', icon: LayoutGrid, run: () => leaveProject(props.bench) },
     { label: 'Rename', icon: Pencil, run: () => renameProject(app, project.info()) },
-    { label: 'Export with .git', icon: GitBranch, run: () => exportOpenProject(bench, { withGit: true }) },
-    { label: 'Keyboard shortcuts', icon: Keyboard, run: () => bench.showOverlay('shortcuts') },
+    {
+      label: 'Export with .git',
+      icon: GitBranch,
+      run: () => exportOpenProject(props.bench, { withGit: true }),
+    },
+    { label: 'Keyboard shortcuts', icon: Keyboard, run: () => showOverlay('shortcuts') },
   ]
   return (
     <header class={styles.topBar}>
@@ -33,7 +36,7 @@ export function TopBar(props: { bench: Bench }) {
         <IconButton
           icon={() => <Logo size={20} />}
           label="All projects"
-          onClick={() => void leaveProject(bench)}
+          onClick={() => void leaveProject(props.bench)}
         />
         <h1 class="visually-hidden">{project.info().name}</h1>
         <Menu class={styles.projectMenu} label={`Actions for ${project.info().name}`} items={projectActions}>
@@ -45,7 +48,7 @@ export function TopBar(props: { bench: Bench }) {
         type="button"
         class={styles.finder}
         aria-label="Go to a file or command"
-        onClick={() => bench.showOverlay('files')}
+        onClick={() => showOverlay('files')}
       >
         <Search />
         <span class="truncate">Go to a file or command</span>
@@ -55,7 +58,7 @@ export function TopBar(props: { bench: Bench }) {
         <Button
           variant="ghost"
           icon={Download}
-          onClick={() => void attempt(() => exportOpenProject(bench, { withGit: false }))}
+          onClick={() => void attempt(() => exportOpenProject(props.bench, { withGit: false }))}
         >
           <span classList={{ 'visually-hidden': layout.isNarrow() }}>Export zip</span>
         </Button>

@@ -2,7 +2,18 @@ import Code from 'lucide-solid/icons/code'
 import Folder from 'lucide-solid/icons/folder'
 import MessageSquare from 'lucide-solid/icons/message-square'
 import SquareTerminal from 'lucide-solid/icons/square-terminal'
-import { createEffect, createSignal, For, Match, onCleanup, Show, Switch } from 'solid-js'
+import {
+  createEffect,
+  createMemo,
+  createSignal,
+  For,
+  Match,
+  onCleanup,
+  Show,
+  Switch,
+  untrack,
+  type JSX,
+} from 'solid-js'
 import { useApp } from '../app-context'
 import { ChatPanel } from '../chat/ChatPanel'
 import { EditorArea } from '../editor/EditorArea'
@@ -12,7 +23,7 @@ import { carriesFiles } from '../files/picked'
 import { listen } from '../kit/listen'
 import { Panel } from '../kit/Panel'
 import { attempt } from '../kit/toast'
-import { useProject } from '../project-context'
+import { perCopy, ProjectContext, useProject } from '../project-context'
 import { Banners } from './Banners'
 import { allCommands, SHORTCUTS, type Bench, type Overlay } from './commands'
 import { Dock } from './Dock'
@@ -34,12 +45,28 @@ const AREAS = [
   { area: 'dock', title: 'Tools', icon: SquareTerminal },
 ] as const
 
+/** Made anew for each working copy that comes on screen. */
+function OnCopy(props: { bench: Bench; children: (bench: Bench) => JSX.Element }) {
+  return (
+    <Show when={props.bench} keyed>
+      {(bench) => (
+        <ProjectContext.Provider value={bench.project}>
+          {untrack(() => props.children(bench))}
+        </ProjectContext.Provider>
+      )}
+    </Show>
+  )
+}
+
 export function Workbench() {
   const [app, project] = [useApp(), useProject()]
-  const files = createOpenFiles(project)
-  const layout = createLayout(project, () => files.paths().length > 0)
+  const layout = createLayout(project, (): boolean => shown().files.paths().length > 0)
   const [overlay, showOverlay] = createSignal<Overlay>()
-  const bench: Bench = { app, project, layout, files, explorer: createExplorer(project, files), showOverlay }
+  const benchOn = perCopy(project, (copy): Bench => {
+    const files = createOpenFiles(copy)
+    return { app, project: copy, layout, files, explorer: createExplorer(copy, files), showOverlay }
+  })
+  const shown = createMemo(() => benchOn(project.shown().copy))
 
   createEffect(() => (document.title = `${project.info().name} · Latch`))
   onCleanup(() => (document.title = 'Latch'))
@@ -58,7 +85,7 @@ export function Workbench() {
     const matches = (shortcut: string | undefined) => shortcut && matchesShortcut(event, shortcut)
     const command = [SHORTCUTS.commands, 'Mod+Shift+P'].some(matches)
       ? { run: () => showOverlay('commands') }
-      : allCommands(bench).find(({ shortcut }) => matches(shortcut))
+      : allCommands(shown()).find(({ shortcut }) => matches(shortcut))
     if (!command) return
     event.preventDefault()
     if (!document.querySelector('dialog[open]')) void attempt(() => command.run(''))
@@ -73,13 +100,27 @@ export function Workbench() {
 
   return (
     <div class={styles.workbench}>
-      <TopBar bench={bench} />
+      <TopBar bench={shown()} />
       <Banners />
       <main class={styles.areas}>
-        <Sidebar bench={bench} />
+        <OnCopy bench={shown()}>{(bench) => <Sidebar bench={bench} />}</OnCopy>
         <div class={styles.centre} hidden={!layout.shows('editor') && !layout.shows('dock')}>
-          <EditorArea files={files} hidden={!layout.shows('editor')} fallback={<Welcome bench={bench} />} />
-          <Dock layout={layout} />
+          <OnCopy bench={shown()}>
+            {(bench) => (
+              <EditorArea
+                files={bench.files}
+                hidden={!layout.shows('editor')}
+                fallback={<Welcome bench={bench} />}
+              />
+            )}
+          </OnCopy>
+          <For each={project.copies()}>
+            {(copy) => (
+              <ProjectContext.Provider value={copy}>
+                <Dock layout={layout} />
+              </ProjectContext.Provider>
+            )}
+          </For>
         </div>
         <section
           ref={chat}
@@ -109,13 +150,13 @@ export function Workbench() {
       </Show>
       <Switch>
         <Match when={overlay() === 'files'}>
-          <Palette bench={bench} start="" />
+          <Palette bench={shown()} start="" />
         </Match>
         <Match when={overlay() === 'commands'}>
-          <Palette bench={bench} start=">" />
+          <Palette bench={shown()} start=">" />
         </Match>
         <Match when={overlay() === 'shortcuts'}>
-          <ShortcutSheet bench={bench} />
+          <ShortcutSheet bench={shown()} />
         </Match>
       </Switch>
     </div>

@@ -1,4 +1,5 @@
 import { MODE_NAMES, MODES } from '../../modes/table'
+import { MAIN_COPY } from '../../protocol/workspace'
 import type { App } from '../app-context'
 import type { OpenFiles } from '../editor/open-files'
 import type { Explorer } from '../files/explorer'
@@ -43,6 +44,8 @@ export async function leaveProject({ app, project, files }: Bench): Promise<void
 export async function exportOpenProject({ app, project, files }: Bench, options: { withGit: boolean }) {
   await project.desk.flush()
   await exportProject(app, project.info(), options)
+  if (project.copy !== MAIN_COPY)
+    toast('The zip holds the main copy. Merge this branch to export its changes.')
   // An export is how work is rescued from full storage, so a failed save must not block it.
   const unsaved = files.unsaved().filter((buffer) => buffer.status().kind === 'failed')
   if (unsaved[0]) toast(`The zip lacks your unsaved changes to ${unsaved[0].path}.`, { tone: 'danger' })

@@ -2,7 +2,6 @@ import { For, Show } from 'solid-js'
 import { Dynamic } from 'solid-js/web'
 import type { EntryOf, Image } from '../../../chat/entry'
 import { choiceSummary, describeMarker } from '../../../chat/view'
-import { useChat } from '../chat-context'
 import { imageUrl } from '../composer/images'
 import { CopyButton } from '../CopyButton'
 import { Fold } from '../Fold'
@@ -68,11 +67,10 @@ export function Images(props: { images: Image[] | undefined }) {
 }
 
 export function Reply(props: { reply: EntryOf<'assistant'>; message: EntryOf<'user'> | undefined }) {
-  const chat = useChat()
   return (
     <div class={styles.reply}>
       <Reasoning text={props.reply.reasoning} />
-      <Markdown text={props.reply.text} suggests={props.message?.mode === 'ask' && chat.isOnMainCopy} />
+      <Markdown text={props.reply.text} suggests={props.message?.mode === 'ask'} />
       <Show when={props.reply.finish === 'length'}>
         <small>The model ran out of output here.</small>
       </Show>
