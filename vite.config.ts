@@ -5,7 +5,11 @@ import { VitePWA } from 'vite-plugin-pwa'
 import solid from 'vite-plugin-solid'
 import { devHeaders } from './src/build/dev-headers.ts'
 import { guestPrograms } from './src/build/guest-programs.ts'
+import { licences } from './src/build/licences.ts'
+import { secretlintWithoutDisk } from './src/build/secretlint.ts'
 import { APP_POLICY } from './src/protocol/headers.ts'
+
+const { collect, write } = licences('dist/app/licences.txt')
 
 const pwa = VitePWA({
   strategies: 'injectManifest',
@@ -14,7 +18,10 @@ const pwa = VitePWA({
   injectRegister: false,
   injectManifest: {
     rollupFormat: 'iife',
+    // The service worker is the last thing to be built.
+    buildPlugins: { vite: [write()] },
     globPatterns: ['**/*.{html,js,css,wasm,json,txt,svg,png}'],
+    globIgnores: ['licences.txt'],
     maximumFileSizeToCacheInBytes: 32 * 1024 * 1024,
   },
   manifest: {
@@ -36,12 +43,21 @@ const registry = new URL(registryUrl())
 
 export default defineConfig(({ isSsrBuild }) =>
   isSsrBuild
-    ? { publicDir: false, ssr: { noExternal: true }, build: { outDir: 'dist/cli' } }
+    ? {
+        publicDir: false,
+        ssr: { noExternal: true },
+        build: { outDir: 'dist/cli', license: { fileName: 'licences.md' } },
+      }
     : {
         // Relative URLs let one build work under any sub-path.
         base: './',
-        plugins: [solid(), guestPrograms(), devHeaders(), pwa],
-        worker: { format: 'es', plugins: () => [guestPrograms()] },
+        plugins: [solid(), guestPrograms([collect()]), devHeaders(), collect(), pwa],
+        worker: {
+          format: 'es',
+          plugins: () => [guestPrograms([collect()]), secretlintWithoutDisk(), collect()],
+          // web-tree-sitter has `eval` for a kind of grammar that we do not load. Our content policy forbids it.
+          rolldownOptions: { checks: { eval: false, bundlerTimings: false } },
+        },
         resolve: {
           alias: {
             'node:zlib': fileURLToPath(new URL('src/runtime/shell/zlib.ts', import.meta.url)),
@@ -59,6 +75,7 @@ export default defineConfig(({ isSsrBuild }) =>
           target: 'es2024',
           reportCompressedSize: false,
           chunkSizeWarningLimit: 8000,
+          rolldownOptions: { checks: { bundlerTimings: false } },
         },
       },
 )
