@@ -17,7 +17,7 @@ const test = base.extend({
   },
 })
 
-const sandboxOf = (page) => page.frames().find((frame) => frame.url().endsWith('/sandbox.html'))
+const sandboxOf = (page) => page.frames().find((frame) => frame.url().includes('/sandbox.html'))
 
 test("a project's code can open none of the app's storage, and the agent's sees no secret file", async ({
   engine,

@@ -1,3 +1,5 @@
+import { once } from 'node:events'
+import { createServer } from 'node:net'
 import sirv from 'sirv'
 import { call, expect, test } from './support/latch'
 import { previewIn, templateFiles } from './support/preview'
@@ -230,6 +232,18 @@ test('a page reaches no server, no storage and no secret file, and cannot leave'
   await expect(await preview.console()).toContainText('tried to leave')
   expect(requests).toEqual([])
   await outside.close()
+})
+
+// The same header closes WebRTC there, but by ending the frame's process, which Playwright does not outlive.
+test('a frame inside a page cannot so much as open a connection', async ({ page, latch }) => {
+  let connections = 0
+  const outside = createServer((socket) => (connections++, socket.destroy())).listen(0, '127.0.0.1')
+  await once(outside, 'listening')
+  const nested = `<link rel=preconnect href=http://127.0.0.1:${outside.address().port}><h1>Nested</h1>`
+  const { site } = await show(page, latch, { 'index.html': htmlOf(`<iframe srcdoc="${nested}"></iframe>`) })
+  await expect(site.frameLocator('iframe').getByRole('heading')).toHaveText('Nested')
+  outside.close()
+  expect(connections).toBe(0)
 })
 
 test('a host that the user allows can be reached', async ({ page, latch }) => {

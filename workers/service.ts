@@ -8,8 +8,7 @@ addPlugins([
   {
     async handlerWillRespond({ request, response }) {
       const headers = new Headers(response.headers)
-      for (const [name, value] of Object.entries(headersFor(new URL(request.url).pathname)))
-        headers.set(name, value)
+      for (const [name, value] of Object.entries(headersFor(request.url))) headers.set(name, value)
       return new Response(response.body, { status: response.status, headers })
     },
   },

@@ -7,7 +7,7 @@ export function devHeaders(): Plugin {
     name: 'latch:dev-headers',
     configureServer(server) {
       server.middlewares.use((request, response, next) => {
-        response.setHeaders(new Headers(headersFor(request.url!.split('?')[0]!)))
+        response.setHeaders(new Headers(headersFor(request.url!)))
         next()
       })
     },

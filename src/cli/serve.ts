@@ -8,7 +8,8 @@ export function serveApp(folder: string): RequestListener {
     setHeaders(response, pathname) {
       const isHashed = pathname.startsWith('/assets/')
       response.setHeader('Cache-Control', isHashed ? 'public, max-age=31536000, immutable' : 'no-cache')
-      for (const [name, value] of Object.entries(headersFor(pathname))) response.setHeader(name, value)
+      for (const [name, value] of Object.entries(headersFor(response.req.url!)))
+        response.setHeader(name, value)
     },
   })
 }

@@ -1,8 +1,6 @@
 import * as z from 'zod/mini'
+import { PLAIN_ORIGIN } from './headers'
 import { defineSetting } from './setting'
-
-/** Nothing else may go into a Content Security Policy: `*` or `;` would widen it. */
-const PLAIN_ORIGIN = /^https?:\/\/[a-z\d]([a-z\d.-]*[a-z\d])?(:\d+)?$/
 
 /** The origins that a project's code may reach from the sandbox. */
 export const allowedHostsSetting = defineSetting({

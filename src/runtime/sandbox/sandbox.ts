@@ -1,4 +1,4 @@
-import { SANDBOX_PAGE } from '../../protocol/headers'
+import { sandboxUrl } from '../../protocol/headers'
 import { link, type Link } from '../../protocol/rpc'
 
 export interface SandboxOptions {
@@ -37,7 +37,7 @@ export async function openSandbox<Api>(options: SandboxOptions): Promise<Sandbox
     ;(show?.parent ?? document.body).append(element)
   })
   try {
-    const guest = await loadSandboxPage(element)
+    const guest = await loadSandboxPage(element, sandboxUrl(hosts, document.baseURI))
     const { port1, port2 } = new MessageChannel()
     guest.postMessage({ program, policy: networkPolicy(hosts) }, '*', [port2])
     return { ...link<Api>(port1, offer, () => element.remove()), element }
@@ -47,12 +47,11 @@ export async function openSandbox<Api>(options: SandboxOptions): Promise<Sandbox
   }
 }
 
-function loadSandboxPage(fence: HTMLIFrameElement): Promise<Window> {
-  const page = new URL(SANDBOX_PAGE, document.baseURI).href
+function loadSandboxPage(fence: HTMLIFrameElement, page: URL): Promise<Window> {
   const inside = fence.contentDocument!
-  const policy = { httpEquiv: 'Content-Security-Policy', content: `frame-src ${page}` }
+  const policy = { httpEquiv: 'Content-Security-Policy', content: `frame-src ${page.origin}${page.pathname}` }
   inside.head.append(Object.assign(inside.createElement('meta'), policy))
-  const frame = Object.assign(inside.createElement('iframe'), { src: page, title: fence.title })
+  const frame = Object.assign(inside.createElement('iframe'), { src: page.href, title: fence.title })
   frame.style.cssText = 'display:block;width:100vw;height:100vh;border:0'
   inside.body.append(frame)
 
