@@ -103,7 +103,10 @@ function refusal(
   if (!permissions.allowTerminal && kinds.some((kind) => kind === 'run' || kind === 'inspect')) {
     return 'The user has switched commands off in Settings.'
   }
-  const deletions = writes.filter(({ action }) => action === 'delete').length
+  // The grant keeps the turn's count. This spares the user a question about a call that is over the limit alone.
+  const deleted = writes.filter(({ action, path }) => action === 'delete' && !created?.has(path))
+  // A move is a deletion and a creation.
+  const deletions = deleted.length - writes.filter(({ action }) => action === 'create').length
   if (deletions > (override?.denyDeletionsOver ?? Infinity)) {
     return `This would delete ${deletions} files; the user allows at most ${override?.denyDeletionsOver}.`
   }

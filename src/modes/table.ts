@@ -12,8 +12,13 @@ export type Rights =
   | { access: 'read' }
   /** Writes land on a copy that is thrown away with the grant. */
   | { access: 'scratch' }
-  /** With `changeOnly`, files can be created anywhere, only matching ones changed, and git not at all. */
-  | { access: 'write'; changeOnly?: RegExp }
+  | {
+      access: 'write'
+      /** Files can then be created anywhere, only matching ones changed, and git not at all. */
+      changeOnly?: RegExp
+      /** How many of the files that were there at first may go, in all. */
+      maxDeletions?: number
+    }
 
 export interface Mode {
   label: string

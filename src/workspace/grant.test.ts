@@ -35,6 +35,21 @@ test('a narrowed grant creates anything, and changes only what matches or what i
   expect(await project.texts()).toEqual({ ...FILES, 'notes.md': 'N', 'new.js': '2' })
 })
 
+test('a limit on deletions counts all that a grant and its ports delete, and no move, package or new file', async () => {
+  const project = await storedProject({ a: 'a', b: 'b', c: 'c', d: 'd' })
+  await put(project.user, 'node_modules/e/index.js', 'e')
+  const access = await project.grant({ ...WRITE, maxDeletions: 1 })
+  const remove = (...paths) => paths.map((path) => ({ path, content: null }))
+  await expect(access.files.apply(remove('a', 'b'))).rejects.toThrow('2 files, and the user allows at most 1')
+  await put(access, 'new', 'new')
+  await access.files.apply([
+    ...remove('c', 'd', 'new', 'node_modules/e/index.js'),
+    { path: 'moved', content: new TextEncoder().encode('d') },
+  ])
+  await expect(put(link(await access.share(WRITE)).api, 'a', null)).rejects.toThrow('at most 1')
+  expect(await project.texts()).toEqual({ a: 'a', b: 'b', moved: 'd' })
+})
+
 test.each([READ, SCRATCH])(
   'narrowing a write grant to $access stops its shared ports too',
   async (rights) => {

@@ -1,8 +1,9 @@
 import { StagedBlobs, type Blobs } from '../fs/blobs'
 import type { Change } from '../fs/change'
 import type { Draft } from '../fs/draft'
-import { isInGitDir } from '../fs/path'
+import { isInGitDir, isInNodeModules } from '../fs/path'
 import { isSecretPath } from '../fs/secrets'
+import { plural } from '../fs/text'
 import type { Tree } from '../fs/tree'
 import type { Rights } from '../protocol/files'
 import type { GrantSpec } from '../protocol/workspace'
@@ -36,6 +37,8 @@ export class Grant {
   private readonly scratch: Scratch | undefined
   /** The files as they were when the grant was made: "existing source" means these. */
   private readonly existing: Tree
+  /** Those of them that a change has set out to delete. It may have been refused, or made good since. */
+  private readonly deleted = new Set<string>()
   private readonly revocation = new AbortController()
 
   constructor(project: Project, spec: GrantSpec, parent?: Grant) {
@@ -142,10 +145,30 @@ export class Grant {
     if (!mayWrite) throw new Error('This mode is read-only, so nothing was written.')
     const changeOnly = rights.access === 'write' ? rights.changeOnly : undefined
     if (changesGit && (changeOnly || this.scratch)) throw new Error('This mode cannot change the repository.')
-    if (!changeOnly || this.scratch) return
+    if (this.scratch) return
+    if (rights.access === 'write' && rights.maxDeletions !== undefined)
+      this.checkDeletions(changes, rights.maxDeletions)
+    if (!changeOnly) return
     const source = changes.find(({ path }) => this.existing.get(path)?.hash && !changeOnly.test(path))
     if (source)
       throw new Error(`This mode leaves existing source as it is, so ${source.path} was not changed.`)
+  }
+
+  /** Over the grant's whole life, since a command stores its changes in batches. A move deletes nothing. */
+  private checkDeletions(changes: readonly Change[], most: number): void {
+    const arrived = new Set(changes.map(({ after }) => after?.hash))
+    const going = changes
+      .filter(({ before, after }) => before?.hash && !after?.hash && !arrived.has(before.hash))
+      .map(({ path }) => path)
+      .filter((path) => this.existing.get(path)?.hash && !isInNodeModules(path))
+    if (going.length === 0) return
+    const count = going.length + [...this.deleted].filter((path) => !this.tree.get(path)?.hash).length
+    if (count > most) {
+      throw new Error(
+        `This turn would then have deleted ${plural(count, 'file')}, and the user allows at most ${most}. Nothing was written.`,
+      )
+    }
+    for (const path of going) this.deleted.add(path)
   }
 
   private workingCopy(transaction: Transaction): WorkingCopy {
