@@ -1,9 +1,9 @@
 import { serveApp } from '../src/cli/serve'
-import { test as base, expect } from './support/latch'
+import { call, test as base, expect } from './support/latch'
 import { previewIn, templateFiles, writeFiles } from './support/preview'
 import { startRegistry, useRegistry } from './support/registry'
 import { listen } from './support/server'
-import { agentRuns, openTerminal } from './support/terminal'
+import { openTerminal } from './support/terminal'
 
 const test = base.extend({
   // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
@@ -43,8 +43,12 @@ test('what the agent installs in Assess is gone with the turn', async ({ page, l
   await latch.start({ 'package.json': '{}' })
   await useRegistry(page, registry.url)
   await latch.chooseMode('Assess')
-  const [ran] = await agentRuns({ latch, model }, `npm i greeting && node -p 'require("greeting").id'`)
-  expect(ran).toContain('greeting@1.0.0')
+  model.says(call('shell', { command: `npm i greeting && node -p 'require("greeting").id'` }), 'Done.')
+  await latch.turn(async () => {
+    await latch.send('Try it.')
+    await latch.button('Allow').click()
+  })
+  expect(model.results().at(-1)).toContain('greeting@1.0.0')
   expect(await latch.exportedText()).toEqual({ 'package.json': '{}' })
 })
 

@@ -156,7 +156,13 @@ test('install_package adds a package whose command a script can then run', async
     await latch.chooseMode('Agent')
     const use = call('shell', { command: 'npm run -s hi && npx greet npx' })
     const install = call('install_package', { packages: ['greeter@>=1 <2'], dev: true })
-    await latch.chat('Add it.', call('shell', { command: 'cd src' }), install, use, 'Done.')
+    model.says(call('shell', { command: 'cd src' }), install, use, 'Done.')
+    await latch.turn(async () => {
+      await latch.send('Add it.')
+      await expect(latch.conversation).toContainText(`get packages from ${new URL(registry.url).host}`)
+      expect(registry.requests).toEqual([])
+      await latch.button('Allow').click()
+    })
     expect(model.results().at(-1)).toBe('hello script\nhello npx\n[The shell is now in /project/src]')
     expect(JSON.parse((await latch.exportedText())['package.json']).devDependencies).toHaveProperty('greeter')
   } finally {

@@ -1,7 +1,8 @@
 import { createEffect, createRoot, on } from 'solid-js'
 import type { RunProgram } from '../protocol/engine'
+import { registrySetting } from '../protocol/packages'
 import { agreedSetting } from '../protocol/settings'
-import { WEBCONTAINER_FIRST_USE, webContainerKeySetting } from '../protocol/shell'
+import { webContainerKeySetting } from '../protocol/shell'
 import { Engines, type EnginesOptions } from '../runtime/engines'
 import { withoutSecrets } from '../runtime/processes/redact'
 import { Terminals } from '../runtime/processes/terminals'
@@ -49,7 +50,9 @@ export function createRuntime(project: OpenProject, platform: Platform, options:
   })
 
   const onTestsFailed = () => (platform.shared.get('onTestsFailed') as (() => void) | undefined)?.()
+  const registryHost = () => new URL(settings.get(registrySetting) ?? __REGISTRY_URL__).host
   const terminals = new Terminals({
+    registryHost,
     workers,
     access,
     onTestsFailed,
@@ -62,7 +65,8 @@ export function createRuntime(project: OpenProject, platform: Platform, options:
       workers,
       engines,
       onTestsFailed,
-      hasAgreed: () => settings.get(agreedSetting).includes(WEBCONTAINER_FIRST_USE.key),
+      registryHost,
+      agreed: () => settings.get(agreedSetting),
       readTerminals: async () =>
         turn.seesSecrets
           ? terminals.history()

@@ -11,7 +11,7 @@ function workersHere() {
 }
 
 /** A shell over a stored project. It has no Node: `programs` lists what would have been handed to an engine. */
-export async function shellOn(files, { rights = { access: 'write' }, screen } = {}) {
+export async function shellOn(files, { rights = { access: 'write' }, screen, agreed } = {}) {
   const project = await storedProject(files)
   const access = await project.grant(rights, { turn: 'turn' })
   const programs = []
@@ -25,12 +25,19 @@ export async function shellOn(files, { rights = { access: 'write' }, screen } = 
   }
   let failedRuns = 0
   const onTestsFailed = () => failedRuns++
-  const shell = new Shell({ workers: workersHere(), access, session: newSession(), onTestsFailed })
+  const registryHost = () => 'registry.test'
+  const shell = new Shell({
+    workers: workersHere(),
+    access,
+    session: newSession(),
+    registryHost,
+    onTestsFailed,
+  })
 
   async function run(command, onOutput = () => {}) {
     let output = ''
     const collect = (text) => onOutput((output += text))
-    const how = { engine: async () => engine, screen }
+    const how = { engine: async () => engine, screen, agreed }
     const exitCode = await shell.run(command, how, collect, new AbortController().signal)
     return { output, exitCode }
   }

@@ -82,7 +82,8 @@ function servicesOf(turn, settings) {
     shell: turnService(turn, {
       workers: { run: (job) => job(shellWorker) },
       engines: { embedded: engine, preferred: async () => engine },
-      hasAgreed: () => true,
+      agreed: () => ['webcontainer'],
+      registryHost: () => 'registry.test',
       readTerminals: async () => '',
       onRights: turn.onRights,
       onTestsFailed() {},

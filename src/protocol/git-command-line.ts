@@ -1,4 +1,5 @@
 import type { Effect } from '../modes/effect'
+import { newHost } from './first-use'
 import { parseRemoteUrl } from './git-url'
 
 // The judge of a command and the code that runs it share this parser, so they cannot read it differently.
@@ -176,6 +177,6 @@ export function gitEffects(args: readonly string[]): Effect[] {
   return [
     change,
     ...(what ? [{ kind: 'irreversible', what } as const] : []),
-    ...hosts.map((host) => ({ kind: 'first-use', key: `host:${host}`, what: `contact ${host}` }) as const),
+    ...hosts.map((host) => newHost(host)),
   ]
 }

@@ -72,6 +72,8 @@ export interface Judgement {
   /** The arguments of each git command in it. */
   git: string[][]
   usesNode: boolean
+  /** Whether it has an npm command that may contact the registry. */
+  installs: boolean
 }
 
 export interface Script {
@@ -81,6 +83,8 @@ export interface Script {
   columns?: number
   /** The irreversible git effects that the user has agreed to for this command. */
   approved?: string[]
+  /** The keys of the first uses, such as of a host, that the user has agreed to. Their own commands need none. */
+  agreed?: string[]
 }
 
 export interface ScriptResult {
@@ -113,6 +117,7 @@ export interface ShellHost {
   /** Throws if this script may run no code. */
   engine(): Promise<EngineName>
   runProgram(invocation: Invocation, onOutput: OnOutput, signal: AbortSignal): Promise<number>
+  registryHost(): string
   testsFailed(): void
   startJob(command: string, session: Session): number
   jobs(): JobInfo[]
@@ -125,8 +130,8 @@ export interface CommandRequest {
   /** Runs it on a read grant, with no engine. */
   readOnly?: boolean
   approved?: string[]
-  /** Whether the call declared `WEBCONTAINER_FIRST_USE`, and so the user has agreed to it. */
-  declaredContainer?: boolean
+  /** The keys of the first uses that the call declared, and so the user has agreed to. */
+  declared?: string[]
   /** Runs it from the project's root with these variables, apart from the turn's own session. */
   fresh?: Record<string, string>
   timeoutSeconds: number
@@ -148,6 +153,8 @@ export interface ShellService {
   judge(command: string, signal: AbortSignal): Promise<Judgement>
   /** The engine that this turn's code would run in. */
   engine(): Promise<EngineName>
+  /** Where the embedded engine installs from. */
+  registryHost(): string
   run(request: CommandRequest, onOutput: (text: string) => void, signal: AbortSignal): Promise<CommandOutcome>
   /** What a background job has printed since it was last read. */
   readJob(id: number): Promise<JobInfo & { output: string }>

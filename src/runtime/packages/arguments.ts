@@ -1,9 +1,10 @@
+import { installerCommand, type InstallerCommand } from './commands'
 import type { List } from './manifest'
 import type { RegistryOptions } from './registry'
 import type { PeerPolicy } from './resolve'
 
 export interface Request {
-  command: 'install' | 'ci' | 'uninstall' | 'ls'
+  command: InstallerCommand
   names: string[]
   list?: List
   exact?: boolean
@@ -14,13 +15,6 @@ export interface Request {
   all?: boolean
   peers: PeerPolicy
   network: RegistryOptions['network']
-}
-
-const COMMANDS: Record<Request['command'], string[]> = {
-  install: ['install', 'i', 'add'],
-  ci: ['ci', 'clean-install'],
-  uninstall: ['uninstall', 'remove', 'rm', 'un', 'r'],
-  ls: ['ls', 'list'],
 }
 
 const FLAGS: [spellings: string, meaning: Partial<Request>][] = [
@@ -53,7 +47,7 @@ export function parseArguments(args: string[], npmrc: string): Request {
       /^-[a-z]{2,}$/i.test(word) ? Array.from(word.slice(1), (letter) => `-${letter}`) : [word],
     )
   const [verb = '', ...names] = words.filter((word) => !word.startsWith('-'))
-  const command = (Object.keys(COMMANDS) as Request['command'][]).find((it) => COMMANDS[it].includes(verb))
+  const command = installerCommand(words)
   if (!command) throw unsupported(`npm ${verb}`)
   if (command === 'ci' && names.length > 0)
     throw new Error('npm ci takes no names. Use npm install to add one.')

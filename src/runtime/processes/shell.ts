@@ -1,7 +1,14 @@
 import { messageOf } from '../../fs/text'
 import type { Access } from '../../protocol/files'
 import { offer } from '../../protocol/rpc'
-import { INTERRUPTED, type JobInfo, type Screen, type Session, type ShellHost } from '../../protocol/shell'
+import {
+  INTERRUPTED,
+  type JobInfo,
+  type Screen,
+  type Script,
+  type Session,
+  type ShellHost,
+} from '../../protocol/shell'
 import type { Engine } from '../engines'
 import { Transcript } from './transcript'
 import type { ShellWorkers } from './workers'
@@ -13,15 +20,15 @@ export interface ShellOptions {
   workers: ShellWorkers
   access: Access
   session: Session
+  registryHost(): string
   onTestsFailed(): void
   /** Also gets what background jobs print. */
   onJobOutput?: (text: string) => void
 }
 
-export interface RunOptions {
+export interface RunOptions extends Pick<Script, 'approved' | 'agreed'> {
   /** Left out, the command has a read grant and can run no code. */
   engine?: () => Promise<Engine>
-  approved?: string[]
   screen?: Screen
   /** A session for this command alone. */
   session?: Session
@@ -76,7 +83,8 @@ export class Shell {
   ): Promise<{ exitCode: number; session: Session }> {
     const { workers, access } = this.options
     const host = offer(this.hostFor(how))
-    const script = { command, session, columns: how.screen?.columns, approved: how.approved }
+    const { approved, agreed, screen } = how
+    const script = { command, session, columns: screen?.columns, approved, agreed }
     try {
       const port = await access.share(how.engine ? undefined : { access: 'read' })
       return await workers.run((worker) => worker.run(script, port, host.port, onOutput), signal)
@@ -102,6 +110,7 @@ export class Shell {
         signal.throwIfAborted()
         return run(invocation, port, onOutput, signal, how.screen)
       },
+      registryHost: this.options.registryHost,
       testsFailed: this.options.onTestsFailed,
       startJob: (command, session) => this.startJob(command, session, how),
       jobs: () => this.jobs.map(infoOf),

@@ -1,4 +1,4 @@
-import { newSession, type ShellService } from '../../protocol/shell'
+import { newSession, WEBCONTAINER_FIRST_USE, type ShellService } from '../../protocol/shell'
 import type { TurnScope } from '../../protocol/turn'
 import { Shell, type ShellOptions } from './shell'
 import { Transcript } from './transcript'
@@ -10,10 +10,10 @@ const STREAMED = { characters: 4000, everyMs: 50 }
 /** Nobody is there to answer a prompt, or to end a watch mode. */
 const UNATTENDED = { CI: '1', NO_COLOR: '1', npm_config_yes: 'true' }
 
-export interface TurnShellOptions extends Pick<ShellOptions, 'workers' | 'onTestsFailed'> {
+export interface TurnShellOptions extends Pick<ShellOptions, 'workers' | 'registryHost' | 'onTestsFailed'> {
   engines: TurnEngines
-  /** Whether the user has agreed to WebContainer for the whole project. */
-  hasAgreed(): boolean
+  /** The keys of the first uses that the user has agreed to for the whole project. */
+  agreed(): string[]
   readTerminals(): Promise<string>
   /** Calls back whenever the turn's rights change. */
   onRights(listener: () => void): void
@@ -21,8 +21,14 @@ export interface TurnShellOptions extends Pick<ShellOptions, 'workers' | 'onTest
 
 /** The shell of one turn. What it runs stops when the turn ends, or when its grant narrows. */
 export function turnService(turn: TurnScope, options: TurnShellOptions): ShellService {
-  const { engines, workers, onTestsFailed } = options
-  const shell = new Shell({ workers, onTestsFailed, access: turn.access, session: newSession(UNATTENDED) })
+  const { engines, workers, registryHost, onTestsFailed } = options
+  const shell = new Shell({
+    workers,
+    registryHost,
+    onTestsFailed,
+    access: turn.access,
+    session: newSession(UNATTENDED),
+  })
 
   let level = strictness(turn.rights())
   let narrowing = new AbortController()
@@ -40,11 +46,13 @@ export function turnService(turn: TurnScope, options: TurnShellOptions): ShellSe
   return {
     judge: (command, signal) => workers.run((worker) => worker.judge(command), signal),
     engine: engine.name,
+    registryHost,
     readJob: async (id) => shell.readJob(id),
     readTerminals: options.readTerminals,
 
     async run(request, onOutput, signal) {
-      const { command, readOnly, approved, declaredContainer, fresh, timeoutSeconds, keep } = request
+      const { command, readOnly, approved, declared = [], fresh, timeoutSeconds, keep } = request
+      const agreed = [...declared, ...options.agreed()]
       const narrowed = narrowing.signal
       const timeout = AbortSignal.timeout(timeoutSeconds * 1000)
       const whole = new Transcript(keep / 4, (keep * 3) / 4)
@@ -64,8 +72,9 @@ export function turnService(turn: TurnScope, options: TurnShellOptions): ShellSe
         command,
         {
           approved,
+          agreed,
           session: fresh && newSession({ ...UNATTENDED, ...fresh }),
-          engine: readOnly ? undefined : () => engine.take(declaredContainer || options.hasAgreed(), show),
+          engine: readOnly ? undefined : () => engine.take(agreed.includes(WEBCONTAINER_FIRST_USE.key), show),
         },
         show,
         AbortSignal.any([signal, turn.signal, timeout, narrowed]),

@@ -1,5 +1,6 @@
 import { Bash } from 'just-bash/browser'
 import type { Judgement } from '../../protocol/shell'
+import { needsRegistry } from '../packages/commands'
 import { onlyReads } from './read-only'
 import {
   BIN_PATH,
@@ -34,6 +35,7 @@ export function judge(command: string): Judgement {
     readOnly: statementsRead(ast.statements),
     git: calls.filter(([name]) => name === 'git').map((words) => words.slice(1)),
     usesNode: calls.some(([name = '']) => isNodeProgram(name)),
+    installs: calls.some(([name, ...args]) => name === 'npm' && needsRegistry(args)),
   }
 }
 

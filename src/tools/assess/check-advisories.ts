@@ -1,4 +1,5 @@
 import { plural } from '../../fs/text'
+import { newHost } from '../../protocol/first-use'
 import type { Advisory, AdvisoryReport, AdvisoryService } from '../../protocol/audit'
 import { listing } from '../code/listing'
 import { defineTool, type ToolOutput } from '../tool'
@@ -17,7 +18,7 @@ export const checkAdvisories = defineTool({
     const { host } = new URL(server)
     const what = `send the names and versions of this project's packages to ${host}`
     return {
-      effects: [{ kind: 'web' }, { kind: 'first-use', key: `host:${host}`, what }],
+      effects: [{ kind: 'web' }, newHost(host, what)],
       run: async () => outputOf(await service.lookUp(folder, server, context.signal)),
     }
   },

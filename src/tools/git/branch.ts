@@ -1,6 +1,6 @@
 import * as z from 'zod'
+import { gitEffects } from '../../protocol/git-command-line'
 import { defineTool } from '../tool'
-import { gitEffects } from './effects'
 import { runGit } from './run-git'
 
 export const gitBranch = defineTool({

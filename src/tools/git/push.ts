@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { Effect } from '../../modes/effect'
+import { gitEffects } from '../../protocol/git-command-line'
 import { defineTool } from '../tool'
-import { gitEffects } from './effects'
 import { runGit } from './run-git'
 
 export const gitPush = defineTool({

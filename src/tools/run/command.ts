@@ -1,12 +1,15 @@
 import type { Effect } from '../../modes/effect'
 import { MODES } from '../../modes/table'
+import { newHost, type FirstUse } from '../../protocol/first-use'
+import { gitEffects } from '../../protocol/git-command-line'
+import { hostsOfGit } from '../../protocol/git-hosts'
 import {
   WEBCONTAINER_FIRST_USE,
   type CommandOutcome,
   type CommandRequest,
+  type Judgement,
   type ShellService,
 } from '../../protocol/shell'
-import { fetchEffects, gitEffects } from '../git/effects'
 import type { ToolContext, ToolOutput } from '../tool'
 
 type Limits = Pick<CommandRequest, 'timeoutSeconds' | 'keep' | 'fresh'>
@@ -26,25 +29,32 @@ export async function prepareCommand(command: string, context: ToolContext): Pro
   const judgement = await shell.judge(command, context.signal)
   const ofGit = judgement.git
     .flatMap((args) => gitEffects(args))
-    .filter(({ kind }) => kind !== 'read' && kind !== 'inspect')
+    .filter(({ kind }) => kind !== 'first-use')
     .map((effect) => ('command' in effect ? { ...effect, command } : effect))
   const readOnly = judgement.readOnly && ofGit.length === 0
-  // Asking which engine would start WebContainer, which a mode that runs no code has no use for.
-  const declaredContainer =
-    judgement.usesNode &&
-    MODES[context.mode].allows.includes('run') &&
-    (await shell.engine()) === 'webcontainer'
+  const firstUses = await firstUsesIn(judgement, context)
+  const declared = firstUses.map(({ key }) => key)
   const approved = ofGit.flatMap((effect) => (effect.kind === 'irreversible' ? [effect.what] : []))
+
   return {
-    effects: [
-      { kind: readOnly ? 'inspect' : 'run', command },
-      ...ofGit,
-      ...(await fetchEffects(judgement.git, context)),
-      ...(declaredContainer ? [WEBCONTAINER_FIRST_USE] : []),
-    ],
+    effects: [{ kind: readOnly ? 'inspect' : 'run', command }, ...ofGit, ...firstUses],
     run: (limits, onOutput = context.output) =>
-      shell.run({ command, readOnly, approved, declaredContainer, ...limits }, onOutput, context.signal),
+      shell.run({ command, readOnly, approved, declared, ...limits }, onOutput, context.signal),
   }
+}
+
+async function firstUsesIn(
+  { git, usesNode, installs }: Judgement,
+  context: ToolContext,
+): Promise<FirstUse[]> {
+  const hosts = (await Promise.all(git.map((args) => hostsOfGit(args, context.access.git)))).flat()
+  // Asking which engine would start WebContainer, which a mode that runs no code has no use for.
+  if (!usesNode || !MODES[context.mode].allows.includes('run')) return hosts
+  const shell = shellOf(context)
+  if ((await shell.engine()) === 'webcontainer') return [...hosts, WEBCONTAINER_FIRST_USE]
+  if (!installs) return hosts
+  const registry = await shell.registryHost()
+  return [...hosts, newHost(registry, `get packages from ${registry}`)]
 }
 
 /** What the model is told beside the output, if the command did not simply succeed. */

@@ -1,8 +1,9 @@
 import type { Effect } from '../../modes/effect'
+import { newHost } from '../../protocol/first-use'
 
 export const requestTo = (url: string, what: string): Effect[] => [
   { kind: 'web' },
-  { kind: 'first-use', key: `host:${new URL(url).host}`, what },
+  newHost(new URL(url).host, what),
 ]
 
 /** Heads whatever a stranger wrote. */

@@ -1,8 +1,7 @@
 import { createSignal } from 'solid-js'
-import { PACKAGE_CACHE, registrySetting } from '../../protocol/packages'
-import { Button } from '../kit/Button'
-import { Field, Row, Stack } from '../kit/Field'
-import { attempt, toast } from '../kit/toast'
+import { registrySetting } from '../../protocol/packages'
+import { Field, Stack } from '../kit/Field'
+import { attempt } from '../kit/toast'
 import { useProject } from '../project-context'
 
 export default function PackageSettings(props: { usual: string }) {
@@ -15,11 +14,6 @@ export default function PackageSettings(props: { usual: string }) {
       success ? undefined : 'Write an address that starts with https:// or http://, or leave it empty.',
     )
     if (success) void attempt(() => settings.set(registrySetting, data))
-  }
-
-  async function clearCache(): Promise<void> {
-    await caches.delete(PACKAGE_CACHE)
-    toast('The package cache is empty. Installed packages stay.')
   }
 
   return (
@@ -36,10 +30,10 @@ export default function PackageSettings(props: { usual: string }) {
           onChange={(event) => save(event.currentTarget.value)}
         />
       </Field>
-      <p>Downloads are kept on this device, so that any project can install them again offline.</p>
-      <Row>
-        <Button onClick={() => void attempt(clearCache)}>Clear the package cache</Button>
-      </Row>
+      <p>
+        Downloads are kept on this device, so that any project can install them again offline. The Storage
+        section clears them.
+      </p>
     </Stack>
   )
 }

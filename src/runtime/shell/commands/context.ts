@@ -1,5 +1,6 @@
 import { Buffer } from 'buffer'
 import type { Command, ExecResult, ResolvedCommandContext } from 'just-bash/browser'
+import type { FirstUse } from '../../../protocol/first-use'
 import type { Access } from '../../../protocol/files'
 import type { Remote } from '../../../protocol/rpc'
 import type { Script, Session, ShellHost } from '../../../protocol/shell'
@@ -30,6 +31,15 @@ export const failed = (message: string, exitCode = 1): ExecResult => ({
   stderr: `${message}\n`,
   exitCode,
 })
+
+/** Stops a request that the parse of the command did not show, so that nobody was asked about it. */
+export function refuseUnasked(needed: FirstUse[], { agreed }: Script): ExecResult | undefined {
+  const unasked = agreed && needed.find(({ key }) => !agreed.includes(key))
+  if (!unasked) return undefined
+  return failed(
+    `This would ${unasked.what}, which the user must approve. Run it as a plain command of its own.`,
+  )
+}
 
 export const isOnScreen = (name: string, call: Call): boolean => call.env.get(ON_SCREEN) === name
 

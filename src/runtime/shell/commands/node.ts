@@ -1,6 +1,16 @@
 import { defineCommand, type Command, type ExecResult } from 'just-bash/browser'
+import { newHost } from '../../../protocol/first-use'
+import { needsRegistry } from '../../packages/commands'
 import { NODE_PROGRAMS } from '../syntax'
-import { environmentOf, failed, isOnScreen, stdinOf, type Call, type ShellContext } from './context'
+import {
+  environmentOf,
+  failed,
+  isOnScreen,
+  refuseUnasked,
+  stdinOf,
+  type Call,
+  type ShellContext,
+} from './context'
 import { npm, npx, type Launcher } from './npm'
 
 const TEST_RUN = /^(npx )?(vitest|jest)\b|^(npm|pnpm|yarn) (run )?(t|test)\b|^(node|tsx) .*--test\b/
@@ -36,7 +46,10 @@ async function runNodeProgram(
   if ((await context.host.engine()) === 'webcontainer') {
     return launcher.program(PACKAGE_BINS.includes(name) ? ['npx', name, ...args] : [name, ...args])
   }
-  if (name === 'npm') return npm(args, launcher)
+  if (name === 'npm') {
+    const hosts = needsRegistry(args) ? [newHost(await context.host.registryHost())] : []
+    return refuseUnasked(hosts, context.script) ?? npm(args, launcher)
+  }
   if (name === 'npx') return npx(args, launcher)
   if (name === 'node' || PACKAGE_BINS.includes(name)) return launcher.program([name, ...args])
   return failed(`${name} needs WebContainer. The embedded engine has npm: use that instead.`, 127)

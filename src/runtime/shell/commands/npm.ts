@@ -4,6 +4,7 @@ import type { ExecResult } from 'just-bash/browser'
 import { basename, dirname } from '../../../fs/path'
 import { decodeText, messageOf } from '../../../fs/text'
 import { quoteWord } from '../../../protocol/engine'
+import { installerCommand } from '../../packages/commands'
 import { failed, printed, type Call } from './context'
 
 export interface Launcher {
@@ -23,7 +24,6 @@ interface Manifest {
 }
 
 const SHORTHANDS = new Map(Object.entries({ test: 'test', t: 'test', start: 'start', stop: 'stop' }))
-const INSTALLING = ['install', 'i', 'add', 'ci', 'uninstall', 'remove', 'rm', 'un', 'ls', 'list']
 const SILENT = /^(-s|--silent|-q|--quiet)$/
 
 export async function npm(args: string[], launcher: Launcher): Promise<ExecResult> {
@@ -34,7 +34,7 @@ export async function npm(args: string[], launcher: Launcher): Promise<ExecResul
     ...args.slice(split + 1),
   ]
 
-  if (INSTALLING.includes(verb)) return launcher.program(['npm', ...args])
+  if (installerCommand(args)) return launcher.program(['npm', ...args])
   if (verb === 'exec' || verb === 'x') return npx(words, launcher)
   if (verb === 'init' && words.length === 0) return init(launcher.call)
   if (verb !== 'run' && verb !== 'run-script' && !SHORTHANDS.has(verb)) {
