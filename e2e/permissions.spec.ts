@@ -53,6 +53,37 @@ test('secret files are absent from every tool until the user allows them', async
   )
   await latch.chat('And now?', looks[0], 'There.')
   expect(model.results().at(-1)).toContain('hunter2')
+
+  model.says(call('shell', { command: 'echo wait""ing; sleep 600; cat .env' }))
+  await latch.turn(async () => {
+    await latch.send('Later.')
+    await expect(latch.conversation).toContainText('waiting')
+    await inSettings(page, 'Permissions', (dialog) =>
+      dialog.getByLabel('Let the agent see secret files').uncheck(),
+    )
+  })
+  await expect(latch.conversation).toContainText('Stopped')
+})
+
+test('the limit on deletions holds for all that a turn does, commands too', async ({
+  latch,
+  page,
+  model,
+}) => {
+  await latch.start({ a: 'a', b: 'b', c: 'c' })
+  await inSettings(page, 'Modes', async (dialog) => {
+    await dialog.getByLabel('Settings for').selectOption('Agent')
+    await dialog.getByLabel('Most files that a turn may delete').fill('1')
+  })
+  await latch.chooseMode('Agent')
+  const tidy = [
+    call('delete_file', { path: 'a' }),
+    call('shell', { command: 'rm b' }),
+    call('move_file', { from: 'c', to: 'd' }),
+  ]
+  await latch.chat('Tidy up.', ...tidy, 'Done.')
+  expect(model.results()[1]).toContain('allows at most 1')
+  expect(await latch.exportedText()).toEqual({ b: 'b', d: 'c' })
 })
 
 test("a mode's persona, parameters, tool switches and threshold apply to that mode alone", async ({

@@ -4,7 +4,12 @@ import { MODES, widestMode, type ModeName, type Rights } from '../modes/table'
 import type { Approval, Policy, TurnHost } from '../protocol/agent'
 import type { GrantApi } from '../protocol/files'
 import { link, offer, reconnecting, type Link } from '../protocol/rpc'
-import { agreedSetting, permissionsSetting, seesSecretsSetting } from '../protocol/settings'
+import {
+  agreedSetting,
+  modeOverridesSetting,
+  permissionsSetting,
+  seesSecretsSetting,
+} from '../protocol/settings'
 import type { TurnScope } from '../protocol/turn'
 import type { Environment } from './environment'
 import { createLiveTurn, type LiveTurnState } from './live-turn'
@@ -50,6 +55,8 @@ export class RunningTurn {
       const bind = (next: ModeName) => modes().includes(next) || setModes((all) => [...all, next])
       createEffect(on(environment.mode.choice, (choice) => bind(widestMode(choice)), { defer: true }))
       createEffect(on(rights, (all) => void this.narrow(all), { defer: true }))
+      // Its programs, previews and caches may hold secret files by now, so to hide those is to end it.
+      if (seesSecrets) createEffect(() => settings.get(seesSecretsSetting) || void this.end())
       createEffect(() => {
         const policy = policyOf(environment, modes())
         this.onPolicy?.(policy)
@@ -114,8 +121,10 @@ export class RunningTurn {
 
   private rightsIn(mode: ModeName): Rights {
     const { rights } = MODES[mode]
-    const mayEdit = this.environment.settings.get(permissionsSetting).allowEdits
-    return rights.access === 'write' && !mayEdit ? { access: 'read' } : rights
+    const { settings } = this.environment
+    if (rights.access !== 'write') return rights
+    if (!settings.get(permissionsSetting).allowEdits) return { access: 'read' }
+    return { ...rights, maxDeletions: settings.get(modeOverridesSetting)[mode]?.denyDeletionsOver }
   }
 
   private async narrow(all: readonly Rights[]): Promise<void> {

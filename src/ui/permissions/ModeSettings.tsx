@@ -89,7 +89,7 @@ export function ModeSettings() {
           onInput={(value) => change({ acceptEditsUnderLines: count(value) })}
         />
         <NumberField
-          label="Deny deleting more files than"
+          label="Most files that a turn may delete"
           placeholder="No limit"
           min={0}
           value={override().denyDeletionsOver}

@@ -100,7 +100,7 @@ function ProjectPermissions(props: { project: OpenProject }) {
       <h4 class={styles.heading}>In this project</h4>
       <Checkbox
         label="Let the agent see secret files"
-        hint="Such as .env and private keys. What it reads is sent to the model's provider."
+        hint="Such as .env and private keys. What it reads is sent to the model's provider. Switching this off stops a running turn."
         checked={settings().get(seesSecretsSetting)}
         onChange={(on) => void attempt(() => settings().set(seesSecretsSetting, on))}
       />
