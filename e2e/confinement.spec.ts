@@ -1,6 +1,7 @@
-import sirv from 'sirv'
-import { call, expect, openSettingsSection, test as base } from './support/node'
+import { call, expect, test as base } from './support/node'
+import { ON_PLAIN_HOST } from './support/plain-host'
 import { listen } from './support/server'
+import { openSettingsSection } from './support/settings'
 import { openTerminal } from './support/terminal'
 
 const test = base.extend({
@@ -110,16 +111,7 @@ test('on a host that does not isolate the sandbox, no code runs', async ({ engin
 })
 
 test.describe('under a sub-path of a host that sends none of our headers', () => {
-  test.use({
-    serviceWorkers: 'allow',
-    // oxlint-disable-next-line no-empty-pattern -- As above.
-    host: async ({}, use) => {
-      const files = sirv('dist')
-      const host = await listen((request, response) => files(request, response))
-      await use({ ...host, url: `${host.url}/app` })
-      await host.close()
-    },
-  })
+  test.use(ON_PLAIN_HOST)
 
   test('the service worker isolates the sandbox, offline too', async ({ latch, model, page, host }) => {
     await latch.start({ 'a.txt': '' })

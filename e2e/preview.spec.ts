@@ -1,8 +1,8 @@
 import { once } from 'node:events'
 import { createServer } from 'node:net'
-import sirv from 'sirv'
 import { call, expect, test } from './support/latch'
 import { previewIn, templateFiles } from './support/preview'
+import { ON_PLAIN_HOST } from './support/plain-host'
 import { listen } from './support/server'
 import { openTerminal } from './support/terminal'
 
@@ -274,16 +274,7 @@ test('opening a project runs none of it, even if the preview was open before', a
 })
 
 test.describe('under a sub-path of a host that sends none of our headers', () => {
-  test.use({
-    serviceWorkers: 'allow',
-    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-    host: async ({}, use) => {
-      const files = sirv('dist')
-      const host = await listen((request, response) => files(request, response))
-      await use({ ...host, url: `${host.url}/app` })
-      await host.close()
-    },
-  })
+  test.use(ON_PLAIN_HOST)
 
   test('a site has its own root, offline too', async ({ page, latch, host }) => {
     await latch.start({

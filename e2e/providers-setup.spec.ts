@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto'
 import { serveApp } from '../src/cli/serve'
+import { sendJson } from './support/cors'
 import { call, expect } from './support/latch'
-import { modelForm, relayTo, sendJson, test } from './support/providers'
+import { modelForm, relayTo, test } from './support/providers'
 import { listen } from './support/server'
 import { zipOf } from './support/zip'
 

@@ -1,5 +1,6 @@
+import { sendJson } from './support/cors'
 import { call, expect } from './support/latch'
-import { relayTo, sendJson, test } from './support/providers'
+import { relayTo, test } from './support/providers'
 
 const FILES = { 'a.txt': 'apples\n', 'b.txt': 'pears\n' }
 const read = (path) => ({ name: 'read_file', arguments: JSON.stringify({ path }) })

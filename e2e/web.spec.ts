@@ -98,7 +98,7 @@ test('a local page is refused until it is added, then asks once, and loads and r
   expect(moved).toContain('a redirect is not followed')
   expect(first).toContain('Go on with offset 20000')
   expect(rest).toMatch(/\nthe end$/)
-  expect(huge).toContain('larger than 5 MB')
+  expect(huge).toContain('larger than the limit of 5 MB')
   expect(site.seen).toEqual(['/docs/guide?from=latch', '/moved', '/long', '/huge'])
 
   model.says(read('/stuck'))

@@ -5,6 +5,7 @@ export const withCors = (handler) => (request, response) => {
   if (request.method !== 'OPTIONS') return handler(request, response)
   response.setHeader('Access-Control-Allow-Methods', '*')
   response.setHeader('Access-Control-Allow-Headers', request.headers['access-control-request-headers'] ?? '')
+  response.setHeader('Access-Control-Max-Age', '600')
   response.end()
 }
 

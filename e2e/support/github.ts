@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { sendJson } from './cors'
 import { allowCors } from './git'
 import { listen } from './server'
 
@@ -91,8 +92,8 @@ export async function serveGitHub(folder, { token, trimsMessages = false } = {})
       route && isLetIn
         ? route(...new RegExp(`^${pattern}$`).exec(line).slice(1), body && JSON.parse(body))
         : 404
-    response.writeHead(typeof answer === 'number' ? answer : 200, { 'Content-Type': 'application/json' })
-    response.end(JSON.stringify(typeof answer === 'number' ? { message: 'Refused' } : answer))
+    if (typeof answer === 'number') sendJson(response, answer, { message: 'Refused' })
+    else sendJson(response, 200, answer)
   })
   return {
     ...server,

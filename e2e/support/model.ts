@@ -1,5 +1,6 @@
 import { text as readBody } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { sendJson, withCors } from './cors'
 import { listen } from './server'
 
 /**
@@ -14,27 +15,20 @@ export async function startModel() {
   const requests = []
   let fallback = 'The script has run out.'
 
-  const server = await listen(async (request, response) => {
-    response.setHeader('Access-Control-Allow-Origin', '*')
-    if (request.method === 'OPTIONS') {
-      response.setHeader(
-        'Access-Control-Allow-Headers',
-        request.headers['access-control-request-headers'] ?? '',
-      )
-      response.setHeader('Access-Control-Max-Age', '600')
-      return void response.end()
-    }
-    if (request.url.endsWith('/models')) return sendJson(response, 200, { data: [{ id: 'scripted' }] })
+  const server = await listen(
+    withCors(async (request, response) => {
+      if (request.url.endsWith('/models')) return sendJson(response, 200, { data: [{ id: 'scripted' }] })
 
-    const body = JSON.parse(await readBody(request))
-    const seen = { ...body, headers: request.headers, receivedAt: performance.now() }
-    requests.push(seen)
-    response.on('close', () => (seen.closedAt = performance.now()))
-    const next = script.shift() ?? fallback
-    const reply = typeof next === 'function' ? await next(seen) : next
-    await play(response, typeof reply === 'string' ? { text: reply } : reply, requests.length)
-    seen.answeredAt = performance.now()
-  })
+      const body = JSON.parse(await readBody(request))
+      const seen = { ...body, headers: request.headers, receivedAt: performance.now() }
+      requests.push(seen)
+      response.on('close', () => (seen.closedAt = performance.now()))
+      const next = script.shift() ?? fallback
+      const reply = typeof next === 'function' ? await next(seen) : next
+      await play(response, typeof reply === 'string' ? { text: reply } : reply, requests.length)
+      seen.answeredAt = performance.now()
+    }),
+  )
 
   return {
     url: `${server.url}/v1`,
@@ -53,10 +47,6 @@ export async function startModel() {
 
 /** A reply that is one call. */
 export const call = (name, args = {}) => ({ calls: [[name, args]] })
-
-function sendJson(response, status, value) {
-  response.writeHead(status, { 'Content-Type': 'application/json' }).end(JSON.stringify(value))
-}
 
 async function play(response, reply, number) {
   if (reply.status) return sendJson(response, reply.status, { error: { message: reply.message } })

@@ -1,14 +1,11 @@
 import { spawnSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, rmSync, symlinkSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
+import { join, resolve } from 'node:path'
 import { test as base } from './latch'
+import { writeFiles } from './preview'
+import { inSettings } from './settings'
 import { agentRuns } from './terminal'
-
-export async function openSettingsSection(page, title) {
-  await page.getByRole('button', { name: 'Settings', exact: true }).click()
-  await page.getByRole('navigation', { name: 'Sections' }).getByRole('button', { name: title }).click()
-}
 
 export const test = base.extend({
   /** The embedded engine, as the agent uses it. */
@@ -21,9 +18,9 @@ export const test = base.extend({
           it,
         ])
         await latch.start(Object.fromEntries(renamed))
-        await openSettingsSection(page, 'Node engine')
-        await page.getByLabel('Run code in').selectOption('embedded')
-        await latch.button('Close').click()
+        await inSettings(page, 'Node engine', (dialog) =>
+          dialog.getByLabel('Run code in').selectOption('embedded'),
+        )
         await latch.chooseMode('Agent')
         const parents = new Set(
           Object.keys(files).flatMap((path) => /^.*?(?=node_modules\/)/.exec(path) ?? []),
@@ -40,10 +37,7 @@ export const test = base.extend({
     symlinkSync(resolve('node_modules'), join(root, 'node_modules'), 'junction')
     await use((files) => {
       const cwd = mkdtempSync(join(root, 'project-'))
-      for (const [path, content] of Object.entries(files)) {
-        mkdirSync(dirname(join(cwd, path)), { recursive: true })
-        writeFileSync(join(cwd, path), content)
-      }
+      writeFiles(cwd, files)
       return (...args) => spawnSync(process.execPath, args, { cwd, env: {}, encoding: 'utf8' })
     })
     rmSync(root, { recursive: true })

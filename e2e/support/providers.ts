@@ -1,5 +1,6 @@
 import { json } from 'node:stream/consumers'
 import { LLMock } from '@copilotkit/aimock'
+import { sendJson } from './cors'
 import { expect, test as base } from './latch'
 import { listen } from './server'
 
@@ -72,9 +73,6 @@ export const test = base.extend({
     for (const server of servers) await server.close()
   },
 })
-
-export const sendJson = (response, status, value) =>
-  response.writeHead(status, { 'Content-Type': 'application/json' }).end(JSON.stringify(value))
 
 /** An answer that passes each request on to another loopback server, and leaves out that one's CORS headers. */
 export const relayTo = (url) => async (request, response) => {

@@ -1,4 +1,5 @@
 import { expect, test as base } from './latch'
+import { inSettings } from './settings'
 
 export const test = base.extend({
   /** Closes the servers that it is given when the test ends. */
@@ -9,15 +10,7 @@ export const test = base.extend({
     await Promise.all(servers.map((server) => server.close()))
   },
 
-  /** Does something in a section of Settings, and closes it. */
-  inSettings: ({ page, latch }, use) =>
-    use(async (section, act) => {
-      await latch.button('Settings').click()
-      const dialog = page.getByRole('dialog', { name: 'Settings' })
-      await dialog.getByRole('navigation').getByRole('button', { name: section, exact: true }).click()
-      await act(dialog)
-      await dialog.getByRole('button', { name: 'Close', exact: true }).click()
-    }),
+  inSettings: ({ page }, use) => use((section, change) => inSettings(page, section, change)),
 
   /** A turn with one approval, which must show `shown` and is answered with the button `answer`. */
   answering: ({ page, latch, model }, use) =>

@@ -7,6 +7,7 @@ import { promisify } from 'node:util'
 import { gzipSync } from 'node:zlib'
 import { packTar } from 'modern-tar'
 import { runServer } from 'verdaccio'
+import { typeSetting } from './settings'
 import { packageFiles } from './zip'
 
 export const tarballOf = async (entries) =>
@@ -90,13 +91,7 @@ export async function startRegistry() {
   return { url, requests, publish, publishInstalled, close }
 }
 
-export async function useRegistry(page, url) {
-  await page.getByRole('button', { name: 'Settings', exact: true }).click()
-  await page.getByRole('dialog').getByRole('button', { name: 'Packages' }).click()
-  await page.getByLabel('Package registry').fill(url)
-  await page.keyboard.press('Enter')
-  await page.keyboard.press('Escape')
-}
+export const useRegistry = (page, url) => typeSetting(page, 'Packages', 'Package registry', url)
 
 /** The real npm, with none of this machine's settings and no registry but the one at `url`. */
 export function nativeNpmIn(cwd, url, line) {

@@ -1,7 +1,7 @@
 import { lazy } from 'solid-js'
 import type { Feature } from '../feature'
 
-const PackageSettings = lazy(() => import('../../ui/preview/PackageSettings'))
+const PackageSettings = lazy(() => import('../../ui/packages/PackageSettings'))
 
 const feature: Feature = () => ({
   settings: [

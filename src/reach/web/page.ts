@@ -1,5 +1,6 @@
-import { formatBytes } from '../../fs/limits'
+import { readAtMost } from '../../fs/read-at-most'
 import type { PageRequest, WebWorker } from '../../protocol/web'
+import { decodePage } from './charset'
 import { readableText } from './readable'
 import { extractPage, searchWeb } from './tavily'
 
@@ -55,21 +56,7 @@ async function readDirectly(url: string): Promise<{ text: string } | { obstacle:
     if (response.ok) return { obstacle: `is not text: its type is ${type}.` }
     throw new Error(`${url} answered ${response.status}.`)
   }
-  const text = new TextDecoder(/charset="?([\w-]+)/i.exec(type)?.[1]).decode(await boundedBody(response))
+  const bytes = await readAtMost(response.body ?? new Blob().stream(), MAX_PAGE_BYTES, url)
+  const text = decodePage(bytes, type)
   return { text: HTML.test(type) ? readableText(text, url) : text }
-}
-
-async function boundedBody({ body, url }: Response): Promise<ArrayBuffer> {
-  let size = 0
-  const counted = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, controller) {
-      size += chunk.length
-      if (size > MAX_PAGE_BYTES) controller.terminate()
-      else controller.enqueue(chunk)
-    },
-  })
-  const bytes = await new Response(body?.pipeThrough(counted)).arrayBuffer()
-  if (size > MAX_PAGE_BYTES)
-    throw new Error(`${url} is larger than ${formatBytes(MAX_PAGE_BYTES)}, the limit for a page.`)
-  return bytes
 }

@@ -1,6 +1,7 @@
 import type { RunProgram } from '../../protocol/engine'
 import type { NodeHostApi } from '../../protocol/node'
 import { untilAborted } from '../../protocol/rpc'
+import { INTERRUPTED } from '../../protocol/shell'
 import { DisposableThread } from '../../protocol/thread'
 import { openSandbox, type Sandbox } from '../sandbox/sandbox'
 import type { FrameApi } from './frame.guest'
@@ -8,8 +9,6 @@ import type { FrameApi } from './frame.guest'
 import frameProgram from './frame.guest.ts?guest'
 import workerProgram from './guest/main.ts?guest'
 
-/** What a shell reports for a program that Ctrl+C has ended. */
-const INTERRUPTED = 130
 const PING_INTERVAL_MS = 1000
 const MISSED_PINGS = 15
 

@@ -1,6 +1,5 @@
-import { isWithin } from '../../fs/path'
 import { messageOf } from '../../fs/text'
-import { PROJECT_ROOT, type Invocation, type OnOutput } from '../../protocol/engine'
+import { PROJECT_ROOT, projectPathOf, type Invocation, type OnOutput } from '../../protocol/engine'
 import type { Access } from '../../protocol/files'
 import { parseArguments } from './arguments'
 import { planInstall, type Reporter } from './install'
@@ -33,8 +32,9 @@ export async function runNpm(
   }
 
   try {
-    if (!isWithin(cwd, PROJECT_ROOT)) throw new Error(`Run npm inside ${PROJECT_ROOT}.`)
-    const folder = await openPackageFolder(files, cwd.slice(PROJECT_ROOT.length + 1))
+    const start = projectPathOf(cwd)
+    if (start === undefined) throw new Error(`Run npm inside ${PROJECT_ROOT}.`)
+    const folder = await openPackageFolder(files, start)
     const request = parseArguments(argv.slice(1), folder.npmrc)
     if (request.command === 'ls') {
       const { text, isSound } = listInstalled(folder, request)

@@ -1,10 +1,11 @@
 import compareVersions from 'semver/functions/rcompare'
 import * as z from 'zod'
 import { basename } from '../../fs/path'
+import { readAtMost } from '../../fs/read-at-most'
 import { readJson } from './json-file'
 import { lockedSchema, type Locked } from './lockfile'
 import { isInRange, isRange, notFromRegistry, type Spec } from './spec'
-import { checkIntegrity, MAX_DOWNLOAD_BYTES, readAtMost } from './tarball'
+import { checkIntegrity, MAX_DOWNLOAD_BYTES } from './tarball'
 
 export interface RegistryOptions {
   url: string

@@ -1,7 +1,8 @@
 import { gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { tarballOf } from '../../../e2e/support/registry'
-import { extract, readAtMost } from './tarball'
+import { readAtMost } from '../../fs/read-at-most'
+import { extract } from './tarball'
 
 test('only regular files come out, whatever the top folder is called', async () => {
   const tarball = await tarballOf([

@@ -1,7 +1,7 @@
 import { unpackTar } from 'modern-tar'
-import { concatBytes } from '../../fs/entry'
-import { formatBytes, LIMITS } from '../../fs/limits'
+import { LIMITS } from '../../fs/limits'
 import { isInGitDir, normalizePath } from '../../fs/path'
+import { readAtMost } from '../../fs/read-at-most'
 import { messageOf } from '../../fs/text'
 
 export interface PackedFile {
@@ -26,25 +26,6 @@ export async function checkIntegrity(label: string, bytes: BufferSource, integri
       `${label} failed its integrity check: the download is not the one that was published or locked.`,
     )
   }
-}
-
-export async function readAtMost(
-  stream: ReadableStream<Uint8Array>,
-  limit: number,
-  label: string,
-): Promise<Uint8Array<ArrayBuffer>> {
-  const parts: Uint8Array[] = []
-  let size = 0
-  await stream.pipeTo(
-    new WritableStream({
-      write(part) {
-        size += part.length
-        if (size > limit) throw new Error(`${label} is larger than the limit of ${formatBytes(limit)}.`)
-        parts.push(part)
-      },
-    }),
-  )
-  return concatBytes(parts)
 }
 
 /** The regular files of a package. As in npm, links are dropped, and the top folder may have any name. */

@@ -3,6 +3,7 @@ import { basename, dirname, joinPath } from '../../fs/path'
 import { decodeText } from '../../fs/text'
 import { relativeTo } from '../compile/module-files'
 import { Resolver } from '../compile/resolver'
+import { parseEnv } from '../env-file'
 import { SHIPPED } from './shipped'
 import type { SiteFiles } from './site-files'
 import { needsWebContainer, readViteConfig, type ViteConfig } from './vite-config'
@@ -96,8 +97,6 @@ async function configAt(files: SiteFiles, path: string): Promise<ViteConfig> {
   return parsedConfigs.get(key)!
 }
 
-const VARIABLE = /^[ \t]*(?:export[ \t]+)?(VITE_\w+)[ \t]*=[ \t]*(?:"([^"]*)"|'([^']*)'|([^#\r\n]*))/gm
-
 /** Only `VITE_` variables reach a page. A grant that hides secret files has none of these. */
 async function variablesIn(files: SiteFiles, root: string, mode: BuildMode): Promise<Record<string, string>> {
   const paths = ['.env', '.env.local', `.env.${mode}`, `.env.${mode}.local`].map((name) =>
@@ -105,8 +104,9 @@ async function variablesIn(files: SiteFiles, root: string, mode: BuildMode): Pro
   )
   const variables: Record<string, string> = {}
   for (const path of paths.filter((it) => files.has(it))) {
-    for (const [, name, double, single, bare] of decodeText(await files.peek(path)).matchAll(VARIABLE)) {
-      variables[name!] = double?.replaceAll('\\n', '\n') ?? single ?? bare!.trim()
+    for (const [name, value] of Object.entries(parseEnv(decodeText(await files.peek(path))))) {
+      if (!name.startsWith('VITE_')) continue
+      variables[name] = value
       files.markUsed(path)
     }
   }

@@ -6,14 +6,12 @@ import {
   embeddingsSetting,
   type EmbeddingsEndpoint,
 } from '../../protocol/embeddings'
+import { originOf } from '../../protocol/model-settings'
 import { Button } from '../kit/Button'
 import { Field, Row, Stack } from '../kit/Field'
 import { Notice } from '../kit/Notice'
 import { attempt } from '../kit/toast'
 import { useProject } from '../project-context'
-
-const originOf = (url: string): string | undefined =>
-  /^https?:\/\//i.test(url) && URL.canParse(url) ? new URL(url).origin : undefined
 
 export default function EmbeddingsSettings(props: {
   tryEndpoint(endpoint: EmbeddingsEndpoint): Promise<void>

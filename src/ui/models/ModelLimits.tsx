@@ -1,9 +1,9 @@
 import { createEffect, For } from 'solid-js'
 import type { SetStoreFunction } from 'solid-js/store'
 import { Checkbox, Stack } from '../kit/Field'
+import { NumberField } from '../kit/NumberField'
 import { PRICE_FIELDS, type Draft } from './draft'
 import styles from './models.module.css'
-import { NumberField } from './NumberField'
 
 const PRICE_LABELS = { input: 'Input', output: 'Output', cacheRead: 'Cache read', cacheWrite: 'Cache write' }
 

@@ -3,11 +3,11 @@ import type { LogEntry } from '../../chat/entry'
 import { presetOf } from '../../protocol/presets'
 import { spendingCapSetting } from '../../protocol/settings'
 import { Stack } from '../kit/Field'
+import { NumberField } from '../kit/NumberField'
 import { Notice } from '../kit/Notice'
 import { attempt } from '../kit/toast'
 import { useProject } from '../project-context'
 import styles from './models.module.css'
-import { NumberField } from './NumberField'
 import { chargesIn, describeTotal, formatCost, formatTokens, totalOf, type Charge } from './spending'
 
 type Group = readonly [name: string, charges: Charge[]]

@@ -1,5 +1,6 @@
 import { format, formatWithOptions, inspect, stripVTControlCharacters } from 'node-inspect-extracted'
 import { inherits, MIMEParams, MIMEType } from 'unenv/node/util'
+import { parseEnv } from '../../../env-file'
 import { checkCallback, nodeError } from '../errors'
 import { nextTick } from '../event-loop'
 import { process } from './process'
@@ -45,17 +46,6 @@ export function styleText(styles: string | string[], text: string): string {
     const [open, close] = Reflect.get(inspect.colors, style)
     return `\x1b[${open}m${styled}\x1b[${close}m`
   }, text)
-}
-
-/** The format of `.env` files. */
-export function parseEnv(text: string): Record<string, string> {
-  const assignment = /^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*(?:(["'`])([^]*?)\2|([^#\r\n]*))/gm
-  return Object.fromEntries(
-    Array.from(text.matchAll(assignment), ([, name, quote, quoted, bare]) => [
-      name,
-      quote === '"' ? quoted!.replaceAll('\\n', '\n') : (quoted ?? bare!.trim()),
-    ]),
-  )
 }
 
 /** What the other shims need as they load. `builtins` adds the members that need them in turn. */

@@ -1,5 +1,5 @@
 import { createEffect } from 'solid-js'
-import { Field } from '../kit/Field'
+import { Field } from './Field'
 
 /** Empty is undefined. */
 export function NumberField(props: {
