@@ -73,13 +73,13 @@ export async function loadedWindow(config: ModelConfig, signal: AbortSignal): Pr
 }
 
 async function getJson(url: string, config: ModelConfig, signal: AbortSignal): Promise<unknown> {
-  const response = await send(url, { headers: headersFor(config), signal })
+  const response = await send(url, { headers: listingHeaders(config), signal })
   const body: unknown = await response.json().catch(() => undefined)
   if (response.ok) return body
   throw classify({ message: response.statusText, status: response.status, error: body })
 }
 
-function headersFor({ provider, apiKey }: ModelConfig): Record<string, string> {
+function listingHeaders({ provider, apiKey }: ModelConfig): Record<string, string> {
   return {
     ...(apiKey && { authorization: `Bearer ${apiKey}` }),
     ...(presetOf(provider).protocol === 'messages' && {

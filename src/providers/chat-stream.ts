@@ -3,6 +3,7 @@ import type { Reply, ToolCall, Usage } from '../chat/entry'
 import type { ModelEvent } from '../protocol/model'
 import { cutShort, Failure } from './failure'
 import { splitThinking } from './think-tags'
+import { createTranscript } from './transcript'
 
 type Loose<Fields> = { [Name in keyof Fields]?: Fields[Name] | null }
 
@@ -61,17 +62,12 @@ export async function readChatStream(
   chunks: AsyncIterable<ChatChunk> | Iterable<ChatChunk>,
   onEvent: (event: ModelEvent) => void,
 ): Promise<Reply & { echo: ChatEcho }> {
-  const written = { text: '', reasoning: '' }
+  const { write, written } = createTranscript(onEvent)
   const calls: OpenCall[] = []
   const echo: ChatEcho = {}
   let finish: string | undefined
   let usage: Usage | undefined
 
-  function write(type: 'text' | 'reasoning', delta: string | null | undefined): void {
-    if (!delta) return
-    written[type] += delta
-    onEvent({ type, delta })
-  }
   const content = splitThinking(write)
 
   for await (const chunk of chunks) {
@@ -95,8 +91,7 @@ export async function readChatStream(
   if (finish === 'content_filter') throw new Failure('refused', 'Its content filter stopped the reply.')
   if (calls.some((call) => call.extra)) echo.callExtras = calls.map((call) => call.extra)
   return {
-    text: written.text,
-    reasoning: written.reasoning || undefined,
+    ...written(),
     calls: calls.map(({ id, name, args }) => ({ id, name, args })),
     finish: /length|window_exceeded/.test(finish) ? 'length' : 'stop',
     usage,

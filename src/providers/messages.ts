@@ -5,6 +5,7 @@ import type { ModelConfig } from '../protocol/model'
 import { clientOptions, type Adapter, type Attempt } from './adapter'
 import { cutShort, Failure } from './failure'
 import { echoReader, parseObject, sealEcho, validId, type AssistantMessage } from './history'
+import { createTranscript } from './transcript'
 
 type Block = Anthropic.ContentBlockParam
 type Turn = { role: 'user' | 'assistant'; content: Block[] }
@@ -99,17 +100,11 @@ async function readEvents(
   events: AsyncIterable<Anthropic.RawMessageStreamEvent>,
   { config, onEvent }: Attempt,
 ): Promise<Reply> {
-  const written = { text: '', reasoning: '' }
+  const { write, written } = createTranscript(onEvent)
   const blocks = new Map<number, Anthropic.ContentBlock>()
   const calls = new Map<number, ToolCall>()
   const tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 }
   let stop: Anthropic.StopReason | null = null
-
-  function write(type: 'text' | 'reasoning', delta: string): string {
-    written[type] += delta
-    onEvent({ type, delta })
-    return delta
-  }
 
   function count(usage: Anthropic.Usage | Anthropic.MessageDeltaUsage): void {
     tokens.input = usage.input_tokens ?? tokens.input
@@ -132,12 +127,18 @@ async function readEvents(
     } else if (event.type === 'content_block_delta') {
       const { delta } = event
       const block = blocks.get(event.index)
-      if (block?.type === 'text' && delta.type === 'text_delta') block.text += write('text', delta.text)
+      if (block?.type === 'text' && delta.type === 'text_delta') {
+        block.text += delta.text
+        write('text', delta.text)
+      }
       if (block?.type === 'tool_use' && delta.type === 'input_json_delta') {
         calls.get(event.index)!.args += delta.partial_json
       }
       if (block?.type !== 'thinking') continue
-      if (delta.type === 'thinking_delta') block.thinking += write('reasoning', delta.thinking)
+      if (delta.type === 'thinking_delta') {
+        block.thinking += delta.thinking
+        write('reasoning', delta.thinking)
+      }
       if (delta.type === 'signature_delta') block.signature = delta.signature
     }
   }
@@ -147,8 +148,7 @@ async function readEvents(
   const isWhole = stop !== 'max_tokens' && stop !== 'model_context_window_exceeded'
   const echo = isWhole ? echoOf([...blocks.values()]) : undefined
   return {
-    text: written.text,
-    reasoning: written.reasoning || undefined,
+    ...written(),
     calls: [...calls.values()],
     finish: isWhole ? 'stop' : 'length',
     // Anthropic's count of input leaves out what the cache read and wrote.

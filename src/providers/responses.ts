@@ -11,6 +11,7 @@ import type { Adapter, Attempt } from './adapter'
 import { classify, cutShort, Failure } from './failure'
 import { dataUrl, echoReader, sealEcho, validArguments, validId, type AssistantMessage } from './history'
 import { openAiClient } from './openai-client'
+import { createTranscript } from './transcript'
 
 /** A reply's items in their order. A call stands as its place among the reply's calls, which hold the rest. */
 type ResponsesEcho = (ResponseInputItem | { call: number; itemId: string | undefined })[]
@@ -72,14 +73,9 @@ function wireContent({ text, images = [] }: { text: string; images?: Image[] }) 
 }
 
 async function readEvents(events: AsyncIterable<ResponseStreamEvent>, attempt: Attempt): Promise<Reply> {
-  const written = { text: '', reasoning: '' }
+  const { write, written } = createTranscript(attempt.onEvent)
   const items = new Map<number, ResponseOutputItem>()
   let ended: WireResponse | undefined
-
-  function write(type: 'text' | 'reasoning', delta: string): void {
-    written[type] += delta
-    attempt.onEvent({ type, delta })
-  }
 
   for await (const event of events) {
     switch (event.type) {
@@ -92,12 +88,12 @@ async function readEvents(events: AsyncIterable<ResponseStreamEvent>, attempt: A
         write('reasoning', event.delta)
         break
       case 'response.reasoning_summary_part.added':
-        if (written.reasoning) write('reasoning', '\n\n')
+        if (written().reasoning) write('reasoning', '\n\n')
         break
       case 'response.output_item.added':
         items.set(event.output_index, event.item)
         if (event.item.type === 'function_call') attempt.onEvent({ type: 'call', name: event.item.name })
-        if (event.item.type === 'message' && written.text) write('text', '\n\n')
+        if (event.item.type === 'message' && written().text) write('text', '\n\n')
         break
       case 'response.function_call_arguments.delta': {
         const item = items.get(event.output_index)
@@ -127,8 +123,7 @@ async function readEvents(events: AsyncIterable<ResponseStreamEvent>, attempt: A
   const isWhole = ended.status !== 'incomplete'
   const echo = isWhole ? echoOf(output) : undefined
   return {
-    text: written.text,
-    reasoning: written.reasoning || undefined,
+    ...written(),
     calls: output
       .filter((item) => item.type === 'function_call')
       .map((item) => ({ id: item.call_id, name: item.name, args: item.arguments })),
