@@ -1,7 +1,7 @@
 // Turns a failure into what went wrong and what the user can do.
 import type { ModelConfig } from '../protocol/model'
+import { networkOf } from '../protocol/network'
 import { presetOf } from '../protocol/presets'
-import { networkOf } from './address'
 import type { Failure, FailureKind } from './failure'
 
 /** A browser tells a page nothing about why a request failed, so these have to be worked out. */

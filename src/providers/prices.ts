@@ -1,7 +1,7 @@
 import type { Usage } from '../chat/entry'
 import type { ModelConfig, Price } from '../protocol/model'
+import { networkOf } from '../protocol/network'
 import { presetOf } from '../protocol/presets'
-import { networkOf } from './address'
 
 export interface Tariff {
   contextWindow?: number

@@ -1,18 +1,4 @@
-import ipaddr from 'ipaddr.js'
-
-/** A name without a dot, or under a suffix that no public DNS answers for. */
-const LOCAL_NAME =
-  /^[^.]*$|\.(localhost|localdomain|local|internal|intranet|private|lan|home|corp|test|arpa)$/
-
-const PUBLIC_IPV6 = ipaddr.parseCIDR('2000::/3')
-
-/** Goes by the address as written. `URL` has already turned octal, hex and short forms into the usual one. */
-export function isLocal({ hostname }: URL): boolean {
-  const host = hostname.replace(/^\[|\]$|\.+$/g, '')
-  if (!ipaddr.isValid(host)) return LOCAL_NAME.test(host)
-  const address = ipaddr.parse(host)
-  return address.range() !== 'unicast' || (address.kind() === 'ipv6' && !address.match(PUBLIC_IPV6))
-}
+import { isLocal } from '../protocol/network'
 
 /** The address that a request for a page would go to. Throws if the agent may not make it. */
 export function pageAddress(written: string, localOrigins: readonly string[]): URL {

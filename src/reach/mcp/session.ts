@@ -17,7 +17,7 @@ import type {
   McpSignIn,
 } from '../../protocol/mcp'
 import { link, type Remote } from '../../protocol/rpc'
-import { isLocal } from '../address'
+import { isLocal } from '../../protocol/network'
 import { listedTool, resultOf } from './listing'
 import { oauthProvider } from './oauth'
 

@@ -1,3 +1,4 @@
+import { isLocal } from '../../protocol/network'
 import type { Remote } from '../../protocol/rpc'
 import type { Settings } from '../../protocol/setting'
 import { DisposableThread } from '../../protocol/thread'
@@ -9,7 +10,7 @@ import {
   type WebService,
   type WebWorker,
 } from '../../protocol/web'
-import { isLocal, pageAddress } from '../address'
+import { pageAddress } from '../address'
 
 const TIME_LIMIT_MS = 45_000
 
