@@ -1,5 +1,5 @@
 import type { Write } from '../fs/change'
-import { hashBlob } from '../fs/entry'
+import { hashBlob, type Entry } from '../fs/entry'
 import { isInNodeModules } from '../fs/path'
 import { isSecretPath } from '../fs/secrets'
 import type { LeftOut } from '../protocol/workspace'
@@ -11,7 +11,7 @@ import { writeCommit, writeObject } from './objects'
 import { advanceHead, readHead } from './refs'
 import { readConfig, readGitFile, writeConfig, writeGitFiles, type Repository } from './repository'
 import { compareWorkingFiles } from './status'
-import { editTree, EMPTY_TREE, listFiles } from './trees'
+import { editTree, EMPTY_TREE, isRegular, listFiles } from './trees'
 
 const CONFIG = '[core]\n\trepositoryformatversion = 0\n\tfilemode = true\n\tbare = false\n'
 
@@ -84,8 +84,12 @@ async function restoreWhatImportLost(repo: Repository, rows: readonly IndexRow[]
   const { tree } = repo.files
   // A browser's folder picker, and a zip from Windows, carry no modes.
   const hasModes = tree.files().some(([, { mode }]) => mode !== 'file')
+  // On a disk without modes every file may look executable, and git is set to go by its index.
+  const trustsModes = (await readConfig(repo, 'core.filemode')) !== 'false'
   const modes = rows.flatMap(({ path, item }): Write[] => {
     const entry = tree.get(path)
+    if (!trustsModes && entry && isRegular(entry) && isRegular(item))
+      return [{ path, content: { ...entry, mode: item.mode as Entry['mode'] } }]
     if (hasModes || entry?.mode !== 'file') return []
     const isLost = item.mode === 'executable' || (item.mode === 'symlink' && item.id === entry.hash)
     return isLost ? [{ path, content: { ...entry, mode: item.mode } }] : []

@@ -14,7 +14,7 @@ const OPTIONS = {
   add: 'A|all u|update f|force v|verbose',
   blame: 'L= s',
   branch:
-    'a|all r|remotes l|list v|verbose show-current D d|delete m|move u|set-upstream-to= merged no-merged no-color',
+    'a|all r|remotes l|list v|verbose show-current D d|delete M|m|move u|set-upstream-to= merged no-merged no-color',
   'cat-file': 'p t s e',
   'check-ignore': '',
   checkout: 'b= t|track detach ours theirs',
@@ -51,6 +51,9 @@ const OPTIONS = {
   version: '',
 }
 
+export const NO_REBASE =
+  'Latch cannot rebase. Merge instead (git merge, or git pull --no-rebase), or git cherry-pick each commit onto a new branch.'
+
 export type GitCommandName = keyof typeof OPTIONS
 
 export const GIT_COMMANDS = Object.keys(OPTIONS) as GitCommandName[]
@@ -76,6 +79,8 @@ export function parseGitCommand(args: readonly string[]): GitCommandLine {
     note(word, word === '-C' || word === '-c' ? rest.shift() : '')
   }
   const name = rest.shift()?.replace(/^--(?=version$|help$)/, '') ?? 'help'
+  if (name === 'rebase' || (name === 'pull' && rest.some((word) => /^(-r|--rebase)(=|$)/.test(word))))
+    throw new Error(NO_REBASE)
   if (!isCommand(name))
     throw new Error(`git ${name} is not available here. These are: ${GIT_COMMANDS.join(', ')}.`)
   const known = `${OPTIONS[name]} q|quiet`.trim().split(' ')

@@ -111,6 +111,50 @@ test('a merge combines edits, follows renames, and marks conflicts as native git
   await latch.exported()
 })
 
+test('neither a merge nor aborting one discards an edit that is not committed', async () => {
+  const { write, run } = await twins({ ...FILES, 'x.bin': '\0' }, (native) => {
+    native.git('switch', '-c', 'topic')
+    native.commit('Topic', { 'x.bin': '\0topic', 'b.txt': null, 'dir/c.txt': 'topic\n' })
+    native.git('switch', 'main')
+    native.commit('Main', { 'x.bin': '\0main', 'b.txt': 'main\n' })
+  })
+  for (const path of ['x.bin', 'b.txt']) {
+    await write({ [path]: 'unsaved\n' })
+    await run('merge topic', 'cherry-pick topic', `restore ${path}`)
+  }
+  await run('merge topic', 'reset --soft HEAD~1')
+  await write({ 'dir/c.txt': 'edited since\n' })
+  await run('merge --abort', 'restore dir/c.txt', 'merge --abort')
+  await run('switch -c behind main~1', 'merge --no-commit main', 'branch -M trunk', 'branch -r made')
+})
+
+test('a path that is misspelt, or that holds the only copy of something, stops a command', async () => {
+  const { write, run, native } = await twins(FILES)
+  await write({ 'a.txt': 'staged\n', 'b.txt': 'edited\n' })
+  await run('add a.txt', 'commit -m Half b.txt typo.txt', 'stash push -- typo.txt', 'mv b.txt nowhere/')
+  await write({ 'a.txt': 'edited again\n' })
+  await run('rm --cached a.txt', 'rm --cached b.txt', 'commit -m Kept b.txt')
+  expect(native.git('show', 'HEAD:b.txt')).toBe('edited')
+})
+
+test('cleaning leaves a repository inside this one alone', async () => {
+  const { latch } = await twins(FILES, (native) => {
+    native.git('init', '-q', '--template=', 'inner')
+    native.write({ 'inner/src/work.txt': 'work\n', 'loose/x.txt': 'x\n' })
+  })
+  expect(await latch.git('clean -fd')).toBe('Removing loose/')
+  expect(await latch.read('inner/src/work.txt')).toBe('work\n')
+})
+
+test('where git is set to ignore modes, an import takes them from the index', async () => {
+  const { run, printAlike } = await twins({ ...FILES, 'run.sh': { executable: 'echo\n' } }, (native) => {
+    native.git('config', 'core.filemode', 'false')
+    native.write({ 'b.txt': { executable: 'b\n' } })
+  })
+  await printAlike('status --short')
+  await run('add -A')
+})
+
 test('branches that were merged into each other merge again', async () => {
   const { write, run } = await twins(FILES)
   const commit = async (changes) => (await write({ 'a.txt': numbered(20, changes) }), run('commit -am Edit'))
@@ -223,9 +267,10 @@ test('a hunk is staged, unstaged and reverted byte for byte, and only against th
 
 test('what is not supported says so, and changes nothing', async () => {
   const { latch } = await twins(FILES)
-  expect((await latch.attempt('rebase main')).stderr).toMatch(
-    /git rebase is not available here. These are: add,/,
-  )
+  expect((await latch.attempt('bisect start')).stderr).toMatch(/git bisect is not available here. These are: add,/)
+  for (const line of ['rebase main', 'pull --rebase', 'pull -r origin main'])
+    expect((await latch.attempt(line)).stderr).toMatch(/cannot rebase. Merge instead/)
+  expect((await latch.attempt('stash -p')).stderr).toMatch(/cannot ask about hunks/)
   expect((await latch.attempt('add -p')).stderr).toMatch(/no option -p here. It has: --all/)
   expect((await latch.attempt('config alias.x !sh')).stderr).toMatch(/Only user.name/)
   expect((await latch.attempt('add ../outside')).stderr).toMatch(/outside the project/)

@@ -118,6 +118,14 @@ describe.each([
     await latch.exported()
   })
 
+  test('a new branch is pushed from a shallow clone that the remote has moved on from', async () => {
+    const { origin, latch } = await cloned()
+    origin.commit('Theirs')
+    for (const line of ['switch -c topic', 'commit --allow-empty -m Mine', 'push']) await latch.git(line)
+    origin.git('fsck', '--strict')
+    expect(origin.git('log', '-2', '--format=%s', 'topic')).toBe('Mine\nThird')
+  })
+
   test("another of the remote's branches can be fetched and switched to", async () => {
     const { origin, latch } = await cloned()
     origin.git('switch', '-c', 'topic')
@@ -181,6 +189,55 @@ test('a project is published to an empty repository, with a tag', async () => {
   ])
     await latch.git(line)
   expect(origin.git('show', 'v1:b/c.txt')).toBe('c')
+})
+
+/** A native clone of a served repository, with these settings, imported. */
+async function importedClone(settings) {
+  const origin = temporary(nativeRepository({ 'a.txt': 'a\n' }))
+  const server = await served(serveRepository, origin)
+  const local = temporary(nativeFolder())
+  local.git('clone', '-q', '--template=', origin.path, '.')
+  local.commit('Mine', { 'mine.txt': 'mine\n' })
+  for (const pair of Object.entries({ 'remote.origin.url': server.url, ...settings })) local.git('config', ...pair)
+  return { origin, latch: await importFolder(local, { route: { via: 'direct' } }) }
+}
+
+test.each([
+  ['pull.rebase', 'true', /set to rebase.*cannot rebase/, '--no-rebase'],
+  ['pull.ff', 'only', /only by fast-forward/, '--ff'],
+])('with %s set, a pull makes no merge commit unless it is told to', async (key, value, refusal, option) => {
+  const { origin, latch } = await importedClone({ [key]: value })
+  origin.commit('Theirs')
+  expect((await latch.attempt('pull')).stderr).toMatch(refusal)
+  expect(await latch.git('status -sb')).toBe('## main...origin/main [ahead 1, behind 1]')
+  await latch.git(`pull ${option}`)
+  expect(await latch.git('status -sb')).toBe('## main...origin/main [ahead 2]')
+})
+
+test.each(['remote.origin.pushurl', 'remote.pushDefault', 'branch.main.pushRemote'])('a push goes where %s says', async (key) => {
+  const fork = temporary(nativeRepository())
+  const { url } = await served(serveRepository, fork)
+  const { origin, latch } = await importedClone({
+    'remote.fork.url': url,
+    'remote.fork.fetch': '+refs/heads/*:refs/remotes/fork/*',
+    [key]: key.endsWith('url') ? url : 'fork',
+  })
+  await latch.git('push')
+  expect([origin, fork].map((it) => it.git('log', '-1', '--format=%s'))).toEqual(['First', 'Mine'])
+})
+
+test('a push makes the ref that it names, or none', async () => {
+  const { origin, latch } = await importedClone({})
+  for (const line of ['branch v1', 'tag v1', 'push origin refs/tags/v1']) await latch.git(line)
+  for (const refspec of ['main:refs/tags/v2', 'HEAD:refs/for/main'])
+    expect((await latch.attempt(`push origin ${refspec}`)).stderr).toMatch(/a branch to a branch/)
+  expect(origin.git('for-each-ref', '--format=%(refname)')).toBe('refs/heads/main\nrefs/tags/v1')
+})
+
+test("a remote whose default branch is missing says so", async () => {
+  const { origin, latch } = await importedClone({})
+  origin.git('symbolic-ref', 'HEAD', 'refs/heads/master')
+  for (const line of ['fetch', 'pull']) expect((await latch.attempt(line)).stderr).toMatch(/default branch of .* does not exist/)
 })
 
 test('files can be saved while a fetch waits, and cancelling it changes nothing', async () => {

@@ -1,6 +1,6 @@
 import { switchTree } from '../checkout'
 import { asLines } from '../format/paths'
-import { commitNamed, isAncestor, trackingOf, upstreamOf } from '../history'
+import { commitNamed, findRevision, isAncestor, trackingOf, upstreamOf } from '../history'
 import { formatSignature, readCommit, shortId, signature, subjectOf, writeObject } from '../objects'
 import { checkNothingPending } from '../pending'
 import { appendReflog, checkRefName, readHead, readRef, readReflog, refsIn, writeRef } from '../refs'
@@ -22,6 +22,7 @@ export const branch: LocalCommand = async (repo, call) => {
   const current = (await readHead(repo)).branch
   if (onlyReads(call.line))
     return call.has('show-current') ? asLines(current ? [current] : []) : listBranches(repo, call)
+  if (call.has('all', 'remotes')) throw new Error('-a and -r only list branches here. Add --list to give a pattern.')
   if (call.has('delete', 'D')) return deleteBranches(repo, call, current)
   if (call.has('move'))
     return start ? renameBranch(repo, name, start) : renameBranch(repo, current, name ?? '')
@@ -167,7 +168,7 @@ export async function switchBranch(repo: Repository, call: Invocation): Promise<
   const guess =
     created === undefined &&
     !call.has('detach') &&
-    !(await tipOf(repo, start)) &&
+    !(await findRevision(repo, start)) &&
     (await remoteBranchFor(repo, start))
   if (guess) [created, start] = [start, guess]
 

@@ -9,7 +9,7 @@ import { visible, type Repository } from '../repository'
 import { stage } from '../staging'
 import { diffTrees, editTree } from '../trees'
 import { changesBetween } from './diff'
-import { editsToStage } from './files'
+import { editsToStage, knownPaths } from './files'
 import type { Invocation, LocalCommand } from './invocation'
 import { longStatus } from './status'
 
@@ -18,8 +18,10 @@ export const commit: LocalCommand = async (repo, call) => {
   const pending = await readPending(repo)
   if (pending && (call.paths[0] || call.has('amend')))
     throw new Error(`Finish the ${pending.kind} with a plain commit first.`)
-  if (call.has('all') || call.paths[0]) await stage(repo, await editsToStage(repo, matches, 'tracked'))
-  const [head, index] = [await readHead(repo), await readIndex(repo)]
+  const head = await readHead(repo)
+  if (call.paths[0]) await stageNamed(repo, call, head.tree)
+  else if (call.has('all')) await stage(repo, await editsToStage(repo, matches, 'tracked'))
+  const index = await readIndex(repo)
   if (index.conflicts.length > 0) {
     throw new Error(
       'Committing is not possible because you have unmerged files. Fix them, then git add each one.',
@@ -54,6 +56,14 @@ export const commit: LocalCommand = async (repo, call) => {
     tree,
   ])
   return heading + (await formatDiff(repo, changes, { parts: ['shortstat', 'summary'], quote: call.quote }))
+}
+
+/** A file that is named is committed as it is in the folder, if either the index or the last commit has it. */
+async function stageNamed(repo: Repository, call: Invocation, headTree: string): Promise<void> {
+  const { matches, checkAgainst } = call.pathspec()
+  const known = await knownPaths(repo, headTree)
+  checkAgainst([...known])
+  await stage(repo, await editsToStage(repo, (path) => known.has(path) && matches(path), 'all'))
 }
 
 async function messageGiven(repo: Repository, call: Invocation): Promise<string | undefined> {

@@ -6,12 +6,12 @@ import { asLines } from '../format/paths'
 import { commitNamed } from '../history'
 import { editIndex, readIndex } from '../index-state'
 import { shortId, subjectOf } from '../objects'
-import { writePending } from '../pending'
+import { readPending, writePending } from '../pending'
 import { advanceHead, readHead, writeRef } from '../refs'
 import { visible, type Repository } from '../repository'
 import { stage, workingItem } from '../staging'
 import { readStatus } from '../status'
-import { itemAt, listFiles, type ItemEdit } from '../trees'
+import { EMPTY_TREE, itemAt, listFiles, type ItemEdit } from '../trees'
 import { revisionsAndPaths } from './diff'
 import type { Invocation, LocalCommand } from './invocation'
 import { asFolders } from './status'
@@ -21,6 +21,10 @@ const pathsOf = (rows: readonly { path: string }[]): string[] => rows.map(({ pat
 const trackedPaths = async (repo: Repository): Promise<string[]> => [
   ...new Set(pathsOf(visible(repo, await indexRows(repo)))),
 ]
+
+/** The paths in the index or in a tree. */
+export const knownPaths = async (repo: Repository, tree: string): Promise<Set<string>> =>
+  new Set([...(await trackedPaths(repo)), ...pathsOf(visible(repo, await listFiles(repo, tree)))])
 
 /** The edits that stage the working state of the tracked files that match, and perhaps of new ones. */
 export async function editsToStage(
@@ -80,11 +84,16 @@ export const rm: LocalCommand = async (repo, call) => {
     const isFolder = (await itemAt(repo, index.tree, call.resolve(written)))?.mode === 'folder'
     if (isFolder) throw new Error(`not removing '${written}' recursively without -r`)
   }
-  const unsaved = [...staged, ...unstaged].filter(({ path, after }) => after && matches(path))
-  if (unsaved[0] && !call.has('force', 'cached')) {
-    throw new Error(
-      `'${unsaved[0].path}' has changes that are not committed (use --cached to keep the file, or -f to force removal)`,
+  if (!call.has('force')) {
+    const [inIndex = [], inFiles = []] = [staged, unstaged].map((changes) =>
+      pathsOf(changes.filter(({ path, after }) => after && matches(path))),
     )
+    const [onlyInIndex] = new Set(inIndex).intersection(new Set(inFiles))
+    if (onlyInIndex)
+      throw new Error(`'${onlyInIndex}' has staged content different from both the file and the HEAD (use -f to force removal)`)
+    const unsaved = inIndex[0] ?? inFiles[0]
+    if (unsaved && !call.has('cached'))
+      throw new Error(`'${unsaved}' has changes that are not committed (use --cached to keep the file, or -f to force removal)`)
   }
   const edits = paths.map((path) => ({ path, after: undefined }))
   await editIndex(repo, edits)
@@ -97,7 +106,8 @@ export const mv: LocalCommand = async (repo, call) => {
   const target = sources.pop()
   if (target === undefined || !sources[0]) throw new Error('usage: git mv <source>... <destination>')
   const isFolder = repo.files.tree.stat(target)?.mode === 'folder'
-  if (sources[1] && !isFolder) throw new Error(`destination '${target}' is not a directory`)
+  const needsFolder = sources[1] ?? (call.paths.at(-1)!.endsWith('/') && repo.files.tree.get(sources[0])?.hash)
+  if (needsFolder && !isFolder) throw new Error(`destination '${target}' is not a directory`)
 
   for (const source of sources) {
     const destination = isFolder ? joinPath(target, basename(source)) : target
@@ -133,8 +143,12 @@ export const clean: LocalCommand = async (repo, call) => {
   if (!call.has('force', 'dry-run')) throw new Error('neither -n nor -f given; refusing to clean')
   const { matches } = call.pathspec(call.paths[0] ? call.paths : ['.'])
   const { index, untracked } = await readStatus(repo)
+  const named = new Set(call.paths.map((written) => call.resolve(written)))
+  const isInOtherRepository = (path: string): boolean =>
+    path.includes('/') && Boolean(repo.files.tree.stat(`${dirname(path)}/.git`) ?? isInOtherRepository(dirname(path)))
   const paths: string[] = []
   for (const { path } of untracked.filter((file) => matches(file.path))) {
+    if (isInOtherRepository(path) && !named.has(path)) continue
     const isInNewFolder = dirname(path) !== call.cwd && !(await itemAt(repo, index.tree, dirname(path)))
     if (!isInNewFolder || call.has('d') || call.paths[0]) paths.push(path)
   }
@@ -161,10 +175,7 @@ export const restore: LocalCommand = async (repo, call) => {
       ? (await readHead(repo)).tree
       : undefined
   const { matches, checkAgainst } = call.pathspec()
-  checkAgainst([
-    ...(await trackedPaths(repo)),
-    ...(tree ? pathsOf(visible(repo, await listFiles(repo, tree))) : []),
-  ])
+  checkAgainst([...(await knownPaths(repo, tree ?? EMPTY_TREE))])
   if (!tree) return restoreFromIndex(repo, call, matches)
   if (places.files) await resetFiles(repo, tree, matches)
   if (places.index) await resetIndex(repo, tree, matches)
@@ -216,6 +227,8 @@ export const reset: LocalCommand = async (repo, call) => {
   const commit = revision === 'HEAD' && !head.id ? undefined : await commitNamed(repo, revision)
   const tree = commit?.tree ?? head.tree
   if (paths[0] && call.has('soft', 'hard')) throw new Error('Cannot do a hard or soft reset with paths.')
+  if (call.has('soft') && ((await readPending(repo))?.kind === 'merge' || (await readIndex(repo)).conflicts[0]))
+    throw new Error('Cannot do a soft reset in the middle of a merge.')
 
   if (call.has('hard')) await resetFiles(repo, tree)
   if (!call.has('soft')) await resetIndex(repo, tree, call.pathspec(paths).matches)

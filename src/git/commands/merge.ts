@@ -10,6 +10,7 @@ import { readCommit, shortId, subjectOf, writeCommit, type Commit } from '../obj
 import { checkNothingPending, readPending, writePending, type Pending } from '../pending'
 import { advanceHead, readHead, readRef, writeRef } from '../refs'
 import { visible, type Repository } from '../repository'
+import { readStatus } from '../status'
 import { diffTrees, EMPTY_TREE, sortByPath } from '../trees'
 import { commit, tidy } from './commit'
 import { changesBetween } from './diff'
@@ -21,7 +22,8 @@ export const merge: LocalCommand = async (repo, call) => {
   return mergeRevision(repo, call, call.operands[0] ?? '@{u}')
 }
 
-export async function mergeRevision(repo: Repository, call: Invocation, name: string): Promise<Outcome> {
+/** `onlyForward` is the reason, if there is one, to refuse anything but a fast-forward. */
+export async function mergeRevision(repo: Repository, call: Invocation, name: string, onlyForward?: string): Promise<Outcome> {
   await checkNothingPending(repo)
   const [head, theirs] = [await readHead(repo), await commitNamed(repo, name)]
   const { bases } = await compareHistories(repo, head.id ? [head.id] : [], [theirs.id])
@@ -33,7 +35,7 @@ export async function mergeRevision(repo: Repository, call: Invocation, name: st
       quote: call.quote,
     })
 
-  if (!head.id || (bases.includes(head.id) && !call.has('no-ff', 'squash', 'no-commit'))) {
+  if (!head.id || (bases.includes(head.id) && !call.has('no-ff', 'squash'))) {
     await switchTree(repo, head.tree, theirs.tree, 'merge')
     await advanceHead(repo, theirs.id, `merge ${name}: Fast-forward`)
     return head.id
@@ -41,6 +43,7 @@ export async function mergeRevision(repo: Repository, call: Invocation, name: st
       : ''
   }
   if (call.has('ff-only')) throw new Error('Not possible to fast-forward, aborting.')
+  if (onlyForward) throw new Error(onlyForward)
   if (bases.length === 0) {
     const isShallow = (await shallowCommits(repo)).size > 0
     throw new Error(`refusing to merge unrelated histories${isShallow ? ` (${DEEPEN})` : ''}`)
@@ -119,6 +122,9 @@ export async function mergeIntoIndex(
   if (visible(repo, conflicts).length < conflicts.length) {
     throw new Error('This merge has a conflict in a secret file, so only the user can do it.')
   }
+  // A conflict may leave our file as it is, but resolving or aborting it would not.
+  const edited = await editedAmong(repo, conflicts)
+  if (edited[0]) throw localChangesError(edited, 'merge')
   await switchTree(repo, ours, merged.tree, 'merge')
   await editIndex(
     repo,
@@ -126,6 +132,14 @@ export async function mergeIntoIndex(
   )
   await writeIndex(repo, { ...(await readIndex(repo)), conflicts })
   return merged
+}
+
+/** Those of the files whose working version is in no commit and not in the index. */
+async function editedAmong(repo: Repository, files: readonly { path: string }[]): Promise<string[]> {
+  if (files.length === 0) return []
+  const paths = new Set(files.map(({ path }) => path))
+  const { unstaged, untracked } = await readStatus(repo)
+  return [...unstaged, ...untracked].flatMap(({ path, after }) => (after && paths.has(path) ? path : []))
 }
 
 export function describeMerge(repo: Repository, { combined, conflicts }: MergedTree, labels: Labels): string {
@@ -150,6 +164,9 @@ async function conclude(repo: Repository, call: Invocation): Promise<Outcome> {
   const changes = [...(await diffTrees(repo, tree, index.tree)), ...index.conflicts]
   if (visible(repo, changes).length < changes.length)
     throw new Error('It changed a secret file, so only the user can abort it.')
+  const edited = await editedAmong(repo, changes)
+  if (edited[0])
+    throw new Error(`Aborting would lose your edits to ${edited.join(', ')}. Copy what you need, discard them, then abort.`)
   const touched = new Set(changes.map(({ path }) => path))
   await resetFiles(repo, tree, (path) => touched.has(path))
   await resetIndex(repo, tree)

@@ -10,6 +10,7 @@ import { stage } from '../staging'
 import { readStatus } from '../status'
 import { diffTrees, editTree, EMPTY_TREE } from '../trees'
 import { changesBetween, showChanges } from './diff'
+import { knownPaths } from './files'
 import type { Invocation, LocalCommand, Outcome } from './invocation'
 import { describeMerge, mergeIntoIndex } from './merge'
 import { longStatus } from './status'
@@ -61,11 +62,13 @@ async function save(
   note: string | undefined,
   paths: string[],
 ): Promise<Outcome> {
+  if (call.has('patch')) throw new Error('git stash cannot ask about hunks here. Name the files: git stash push -- PATH')
   await checkNothingPending(repo)
   const { head, ...status } = await readStatus(repo)
   if (!head.id) throw new Error('You do not have the initial commit yet')
   if (status.index.conflicts[0]) throw new Error('you need to resolve your current conflicts first')
-  const { matches } = call.pathspec(paths)
+  const { matches, checkAgainst } = call.pathspec(paths)
+  if (paths[0] && !call.has('include-untracked')) checkAgainst([...(await knownPaths(repo, head.tree))])
   const [staged = [], unstaged = [], untracked = []] = [
     status.staged,
     status.unstaged,

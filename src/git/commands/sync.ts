@@ -1,11 +1,12 @@
 import { toWrites } from '../../fs/change'
+import { NO_REBASE } from '../../protocol/git-command-line'
 import { asLines } from '../format/paths'
 import { isAncestor, upstreamOf } from '../history'
 import { shortId } from '../objects'
 import { advanceHead, checkRefName, readHead, readRef, refsIn, writeRef } from '../refs'
 import { listRemotes, setUpstream, type NamedRemote } from '../remote/remotes'
 import { connect, pullRequestPage, type Depth } from '../remote/transport'
-import { readGitFile, type Repository } from '../repository'
+import { readConfig, readGitFile, type Repository } from '../repository'
 import type { Invocation, Outcome, Session } from './invocation'
 import { mergeRevision } from './merge'
 
@@ -95,9 +96,47 @@ export const pull: NetworkCommand = async (session, call) => {
   const merged = await session.change(async (repo) => {
     if ((await readHead(repo)).branch !== local)
       throw new Error('The branch was switched meanwhile, so nothing was merged.')
-    return mergeRevision(repo, call, `${remote.name}/${branch}`)
+    return mergeRevision(repo, call, `${remote.name}/${branch}`, await whyNoMerge(repo, call, local))
   })
   return { stderr, ...(typeof merged === 'string' ? { stdout: merged } : merged) }
+}
+
+/** An imported repository may be set up never to make a merge commit in a pull. */
+async function whyNoMerge(repo: Repository, call: Invocation, branch: string | undefined): Promise<string | undefined> {
+  if (call.has('no-rebase', 'ff', 'no-ff')) return undefined
+  const setting = async (key: string) => call.override(key) ?? (await readConfig(repo, key))
+  const rebase = (await readConfig(repo, `branch.${branch}.rebase`)) ?? (await setting('pull.rebase'))
+  if (rebase && !/^(false|no|off|0)$/i.test(rebase)) return `This repository is set to rebase when it pulls. ${NO_REBASE}`
+  if ((await setting('pull.ff')) !== 'only') return undefined
+  return 'This repository is set to pull only by fast-forward. To merge, run git pull --ff.'
+}
+
+/** A fork is often set up to pull from one place and push to another. */
+async function remoteToPush(repo: Repository, written: string | undefined, branch: string): Promise<NamedRemote> {
+  const name =
+    written ??
+    (await readConfig(repo, `branch.${branch}.pushRemote`)) ??
+    (await readConfig(repo, 'remote.pushDefault'))
+  const remote = await chooseRemote(repo, name)
+  return { ...remote, url: (await readConfig(repo, `remote.${remote.name}.pushurl`)) ?? remote.url }
+}
+
+/** What a refspec such as `main`, `refs/tags/v1` or `HEAD:other` pushes, and under which name. */
+async function readRefspec(repo: Repository, refspec: string) {
+  const [source = '', destination] = refspec.split(':')
+  const split = (ref: string) => /^(?:(refs\/(?:heads|tags))\/)?(.*)$/s.exec(ref)!.slice(1)
+  const [given, written] = split(source)
+  const local = source === 'HEAD' ? (await readHead(repo)).branch : written
+  if (!local) throw new Error('You are not currently on a branch. Make one with git switch -c NAME.')
+  const folder = given ?? ((await readRef(repo, `refs/heads/${local}`)) ? 'refs/heads' : 'refs/tags')
+  const id = await readRef(repo, `${folder}/${local}`)
+  if (!id) throw new Error(`src refspec ${local} does not match any`)
+  // Under its own name, never its upstream's: a branch made from origin/main must not land on main.
+  const [remoteFolder = folder, name = ''] = split(destination ?? local)
+  if (remoteFolder !== folder || name.startsWith('refs/'))
+    throw new Error(`Latch pushes a branch to a branch and a tag to a tag, so not ${source} to ${destination}.`)
+  checkRefName(name, 'branch')
+  return { folder, local, id, name }
 }
 
 export const push: NetworkCommand = async (session, call) => {
@@ -110,17 +149,9 @@ export const push: NetworkCommand = async (session, call) => {
   if (another) throw new Error('git push takes one branch or tag at a time here')
   session.checkWritable()
   const copy = await session.look()
-  const remote = await chooseRemote(copy, written)
-  const [source, destination] = refspec.split(':').map((name) => name.replace(/^refs\/(heads|tags)\//, ''))
-  const local = source === 'HEAD' ? (await readHead(copy)).branch : source
-  if (!local) throw new Error('You are not currently on a branch. Make one with git switch -c NAME.')
-  const isTag = !(await readRef(copy, `refs/heads/${local}`))
-  const folder = isTag ? 'refs/tags' : 'refs/heads'
-  const id = await readRef(copy, `${folder}/${local}`)
-  if (!id) throw new Error(`src refspec ${local} does not match any`)
-  // Under its own name, never its upstream's: a branch made from origin/main must not land on main.
-  const name = destination ?? local
-  checkRefName(name, 'branch')
+  const { folder, local, id, name } = await readRefspec(copy, refspec)
+  const isTag = folder === 'refs/tags'
+  const remote = await remoteToPush(copy, written, local)
 
   const pushed = await (
     await connect(remote, session)

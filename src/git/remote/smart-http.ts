@@ -45,6 +45,8 @@ export function smartHttpTransport(connection: Connection): Transport {
         prune: prunes && branch === undefined,
         onProgress: ({ phase, loaded, total }) => onProgress({ label: phase, done: loaded, total }),
       }).catch((error: unknown) => {
+        if (error instanceof Errors.NotFoundError && error.data.what === 'HEAD')
+          throw new Error(`The default branch of ${url.href} does not exist. Set it, on the server, to one that does.`)
         if (error instanceof Errors.NotFoundError && branch)
           throw new Error(`${url.host} has no branch named ${branch}.`)
         throw explain(connection, error)

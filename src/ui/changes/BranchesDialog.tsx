@@ -31,8 +31,11 @@ export function BranchesDialog(props: {
 
   const finish = (...args: string[]) =>
     void props.actions.run(args).then(props.onClose, (error) => setProblem(messageOf(error)))
-  const switchTo = (branch: string) =>
-    finish('switch', isLocal(branch) ? branch : branch.replace(/^[^/]+\//, ''))
+  function switchTo(branch: string) {
+    const local = isLocal(branch) ? branch : branch.replace(/^[^/]+\//, '')
+    // By its full name, since several remotes may have a branch of this one.
+    finish('switch', ...(isLocal(local) ? [local] : ['--track', branch]))
+  }
 
   async function remove(branch: string) {
     const message = `Commits that are only on ${branch} will be lost.`
