@@ -123,3 +123,23 @@ test('an empty folder gets the whole project', async ({ page, folder, latch, ben
   await save(latch, page, 'Save 5 files')
   expect(await folder.read()).toEqual(FILES)
 })
+
+test('a project that was opened from a folder is saved to it without choosing it again', async ({
+  page,
+  folder,
+  latch,
+  bench,
+}) => {
+  const installed = { 'node_modules/x/i.js': 'x' }
+  await page.goto('./')
+  await folder.write({ ...FILES, ...installed })
+  await latch.button('Open folder').click()
+  await expect(page.getByText('Imported 5 files. Left out node_modules.')).toBeVisible()
+  await page.reload()
+  await expect(latch.message).toBeVisible()
+  await bench.edit('lib/old.txt')
+  await page.keyboard.type('not ')
+  await latch.button('Write to disk').click()
+  await save(latch, page, 'Save 1 file')
+  expect(await folder.read()).toEqual({ ...FILES, ...installed, 'lib/old.txt': 'not old\n' })
+})

@@ -93,6 +93,7 @@ test('a folder can be picked or dropped, and a zip dropped', async ({ page, latc
   const zip = join(outputDir, 'shop.zip')
   writeFileSync(zip, zipOf({ ...files, 'node_modules/x/i.js': 'x' }))
   async function pick() {
+    await page.evaluate(() => delete window.showDirectoryPicker)
     const chooser = page.waitForEvent('filechooser')
     await latch.button('Open folder').click()
     await (await chooser).setFiles(folder)

@@ -112,6 +112,31 @@ test('reclaiming frees a deleted file, while undo and a second tab keep working'
   expect((await follower.exportedText())['a.txt']).toBe('a\n')
 })
 
+test('space is reclaimed by itself, in the first quiet minute after a project opens', async ({
+  page,
+  latch,
+  bench,
+}) => {
+  const megabytes = () =>
+    page.evaluate(async () => {
+      const result = (request) =>
+        new Promise((done) => request.addEventListener('success', () => done(request.result)))
+      const db = await result(indexedDB.open('latch'))
+      const indexes = await result(db.transaction('packIndexes').objectStore('packIndexes').getAll())
+      db.close()
+      return Math.round(indexes.flatMap(({ sizes }) => sizes).reduce((sum, size) => sum + size) / 2 ** 20)
+    })
+  await bench.start({ 'a.txt': 'a\n', '.gitignore': 'big.bin\n', 'big.bin': randomBytes(2 ** 20) })
+  await (await openTerminal(page)).run('rm big.bin')
+  await page.clock.install()
+  await page.reload()
+  await expect(latch.message).toBeVisible()
+  expect(await megabytes()).toBe(1)
+  await page.clock.fastForward('01:00')
+  await expect.poll(megabytes).toBe(0)
+  expect((await latch.exportedText())['a.txt']).toBe('a\n')
+})
+
 test('storage from a newer Latch gets a plain message', async ({ page }) => {
   await page.goto('./icon.svg')
   await page.evaluate(

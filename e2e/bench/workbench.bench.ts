@@ -1,3 +1,4 @@
+import { agentRuns } from '../support/terminal'
 import { expect, test } from '../support/workbench'
 import { zipOf } from '../support/zip'
 import { median, percentile, report, timed } from './report'
@@ -87,4 +88,51 @@ test('typing in the editor', async ({ page, bench }) => {
     report(`Editor, ${size}: a key, 95th percentile`, percentile(times, 0.95), 'ms')
     await bench.saved()
   }
+})
+
+/** The longest task of the main thread while `act` runs. The browser reports none under 50 ms. */
+async function reportLongestTask(page, what, act) {
+  await page.evaluate(() => {
+    window.longest = 0
+    window.observer?.disconnect()
+    window.observer = new PerformanceObserver((list) => {
+      for (const { duration } of list.getEntries()) window.longest = Math.max(window.longest, duration)
+    })
+    window.observer.observe({ type: 'longtask' })
+  })
+  await act()
+  const longest = await page.evaluate(
+    () => new Promise((done) => setTimeout(() => done(window.longest), 500)),
+  )
+  report(`${what}: longest task over 50 ms`, longest, 'ms', 'target 0 ms')
+}
+
+test('finding a path among 100,000', async ({ page, bench, latch }) => {
+  await page.goto('./')
+  await latch.importZip(zipOf(Object.fromEntries(Object.keys(project(99_999)).map((path) => [path, '']))))
+  await latch.message.waitFor({ timeout: 300_000 })
+  await reportLongestTask(page, '100,000 files, quick open', async () => {
+    await page.keyboard.press('ControlOrMeta+p')
+    await page.keyboard.type('part42file1342\n', { delay: 60 })
+    await bench.editor.waitFor()
+  })
+  await reportLongestTask(page, '100,000 files, @ in a message', () =>
+    latch.message.pressSequentially('@part42file1342', { delay: 60 }),
+  )
+})
+
+test('the diff of a large file whose lines were shuffled', async ({ page, bench, latch, model }) => {
+  const lines = Array.from({ length: 20_000 }, (_, n) => `export const value${(n * 7919) % 20_000} = ${n}\n`)
+  await latch.start({ 'large.ts': lines.join('') })
+  await latch.chooseMode('Agent')
+  await agentRuns({ latch, model }, 'sort large.ts > sorted; mv sorted large.ts')
+  await reportLongestTask(page, '20,000 shuffled lines, Review', async () => {
+    await latch.button('Review').click()
+    await page.getByText(/^Show more/).click()
+  })
+  await page.keyboard.press('Escape')
+  await reportLongestTask(page, '20,000 shuffled lines, Changes', async () => {
+    await bench.tab('Changes').click()
+    await page.locator('.cm-changedLine, .cm-deletedChunk').first().waitFor()
+  })
 })

@@ -16,8 +16,11 @@ export function createProjects(
     list,
     exportZip: workspace.exportZip,
 
-    async create(...args) {
-      const report = await workspace.create(...args)
+    async create(name, source, ...job) {
+      const report = await workspace.create(name, source, ...job)
+      // Without the link the project is whole, and the first save asks for the folder.
+      if ('folder' in source && source.folder)
+        await db.put('folders', source.folder, report.project.id).catch(() => {})
       await refresh()
       return report
     },

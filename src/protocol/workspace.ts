@@ -13,8 +13,16 @@ export interface ProjectInfo {
 export type ProjectSource =
   | { kind: 'zip'; zip: Blob }
   | ({ kind: 'clone' } & CloneRequest)
-  /** Paths are relative to the project's root. `leftOut` names folders that the picker did not enter. */
-  | { kind: 'files'; files: { path: string; content: Blob }[]; emptyFolders?: string[]; leftOut?: LeftOut[] }
+  | {
+      kind: 'files'
+      /** Paths are relative to the project's root. */
+      files: { path: string; content: Blob }[]
+      emptyFolders?: string[]
+      /** The folders that the picker did not enter. */
+      leftOut?: LeftOut[]
+      /** Where on disk they came from, to save them back to. */
+      folder?: FileSystemDirectoryHandle
+    }
 
 export interface Template {
   id: string

@@ -112,7 +112,7 @@ test('a merge combines edits, follows renames, and marks conflicts as native git
 })
 
 test('neither a merge nor aborting one discards an edit that is not committed', async () => {
-  const { write, run } = await twins({ ...FILES, 'x.bin': '\0' }, (native) => {
+  const { write, run, latch } = await twins({ ...FILES, 'x.bin': '\0' }, (native) => {
     native.git('switch', '-c', 'topic')
     native.commit('Topic', { 'x.bin': '\0topic', 'b.txt': null, 'dir/c.txt': 'topic\n' })
     native.git('switch', 'main')
@@ -120,7 +120,9 @@ test('neither a merge nor aborting one discards an edit that is not committed', 
   })
   for (const path of ['x.bin', 'b.txt']) {
     await write({ [path]: 'unsaved\n' })
-    await run('merge topic', 'cherry-pick topic', `restore ${path}`)
+    for (const line of ['merge topic', 'cherry-pick topic'])
+      expect((await latch.attempt(line)).stderr).toContain(`overwritten by merge:\n\t${path}`)
+    await run(`restore ${path}`)
   }
   await run('merge topic', 'reset --soft HEAD~1')
   await write({ 'dir/c.txt': 'edited since\n' })
@@ -267,7 +269,9 @@ test('a hunk is staged, unstaged and reverted byte for byte, and only against th
 
 test('what is not supported says so, and changes nothing', async () => {
   const { latch } = await twins(FILES)
-  expect((await latch.attempt('bisect start')).stderr).toMatch(/git bisect is not available here. These are: add,/)
+  expect((await latch.attempt('bisect start')).stderr).toMatch(
+    /git bisect is not available here. These are: add,/,
+  )
   for (const line of ['rebase main', 'pull --rebase', 'pull -r origin main'])
     expect((await latch.attempt(line)).stderr).toMatch(/cannot rebase. Merge instead/)
   expect((await latch.attempt('stash -p')).stderr).toMatch(/cannot ask about hunks/)

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { Readable } from 'node:stream'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { nativeFolder, nativeRepository, serveRepository } from '../../e2e/support/git'
 import { serveGitHub } from '../../e2e/support/github'
@@ -198,7 +199,8 @@ async function importedClone(settings) {
   const local = temporary(nativeFolder())
   local.git('clone', '-q', '--template=', origin.path, '.')
   local.commit('Mine', { 'mine.txt': 'mine\n' })
-  for (const pair of Object.entries({ 'remote.origin.url': server.url, ...settings })) local.git('config', ...pair)
+  for (const pair of Object.entries({ 'remote.origin.url': server.url, ...settings }))
+    local.git('config', ...pair)
   return { origin, latch: await importFolder(local, { route: { via: 'direct' } }) }
 }
 
@@ -214,17 +216,20 @@ test.each([
   expect(await latch.git('status -sb')).toBe('## main...origin/main [ahead 2]')
 })
 
-test.each(['remote.origin.pushurl', 'remote.pushDefault', 'branch.main.pushRemote'])('a push goes where %s says', async (key) => {
-  const fork = temporary(nativeRepository())
-  const { url } = await served(serveRepository, fork)
-  const { origin, latch } = await importedClone({
-    'remote.fork.url': url,
-    'remote.fork.fetch': '+refs/heads/*:refs/remotes/fork/*',
-    [key]: key.endsWith('url') ? url : 'fork',
-  })
-  await latch.git('push')
-  expect([origin, fork].map((it) => it.git('log', '-1', '--format=%s'))).toEqual(['First', 'Mine'])
-})
+test.each(['remote.origin.pushurl', 'remote.pushDefault', 'branch.main.pushRemote'])(
+  'a push goes where %s says',
+  async (key) => {
+    const fork = temporary(nativeRepository())
+    const { url } = await served(serveRepository, fork)
+    const { origin, latch } = await importedClone({
+      'remote.fork.url': url,
+      'remote.fork.fetch': '+refs/heads/*:refs/remotes/fork/*',
+      [key]: key.endsWith('url') ? url : 'fork',
+    })
+    await latch.git('push')
+    expect([origin, fork].map((it) => it.git('log', '-1', '--format=%s'))).toEqual(['First', 'Mine'])
+  },
+)
 
 test('a push makes the ref that it names, or none', async () => {
   const { origin, latch } = await importedClone({})
@@ -234,10 +239,11 @@ test('a push makes the ref that it names, or none', async () => {
   expect(origin.git('for-each-ref', '--format=%(refname)')).toBe('refs/heads/main\nrefs/tags/v1')
 })
 
-test("a remote whose default branch is missing says so", async () => {
+test('a remote whose default branch is missing says so', async () => {
   const { origin, latch } = await importedClone({})
   origin.git('symbolic-ref', 'HEAD', 'refs/heads/master')
-  for (const line of ['fetch', 'pull']) expect((await latch.attempt(line)).stderr).toMatch(/default branch of .* does not exist/)
+  for (const line of ['fetch', 'pull'])
+    expect((await latch.attempt(line)).stderr).toMatch(/default branch of .* does not exist/)
 })
 
 test('files can be saved while a fetch waits, and cancelling it changes nothing', async () => {
@@ -254,6 +260,16 @@ test('files can be saved while a fetch waits, and cancelling it changes nothing'
   controller.abort()
   await expect(fetching).rejects.toBeDefined()
   expect(await latch.git('status -sb')).toBe('## main...origin/main\n M a.txt')
+})
+
+test('a download over the limit is cut off, with what to do instead', async () => {
+  const megabyte = Buffer.alloc(2 ** 20)
+  const onRequest = ({ method }, response) =>
+    method === 'POST' && Readable.from(Array.from({ length: 101 }, () => megabyte)).pipe(response)
+  const server = await served(serveRepository, upstream(), { onRequest })
+  await expect(openProject(source(server.url, 'direct'))).rejects.toThrow(
+    /more than 100 MB.*Open folder, which takes up to 1 GB/,
+  )
 })
 
 test('a tree that would write into .git is not checked out', async () => {

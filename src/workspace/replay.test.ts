@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { invert } from '../fs/change'
 import { plainText } from '../fs/text'
+import { pagedHunks } from '../ui/kit/diff-rows'
 import { hunksOf } from '../ui/review/hunks'
 import { put, storedProject } from './workspace.fixture'
 
@@ -71,10 +72,11 @@ test('rejecting any set of hunks, in any order, leaves exactly the others', asyn
       const [before, after] = [text(() => false), text(() => true)]
       await put(user, 'a', before)
       const [change] = await put(user, 'a', after)
-      const hunks = hunksOf(change, 0, {
-        before: plainText(Buffer.from(before)),
-        after: plainText(Buffer.from(after)),
-      })
+      const hunks = hunksOf(
+        change,
+        0,
+        pagedHunks(plainText(Buffer.from(before)), plainText(Buffer.from(after))),
+      )
       const rejected = all
         .flatMap((it, n) => (it.rejected ? { ...it, hunk: hunks[n] } : []))
         .sort((a, b) => a.order - b.order)

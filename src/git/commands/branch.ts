@@ -22,7 +22,8 @@ export const branch: LocalCommand = async (repo, call) => {
   const current = (await readHead(repo)).branch
   if (onlyReads(call.line))
     return call.has('show-current') ? asLines(current ? [current] : []) : listBranches(repo, call)
-  if (call.has('all', 'remotes')) throw new Error('-a and -r only list branches here. Add --list to give a pattern.')
+  if (call.has('all', 'remotes'))
+    throw new Error('-a and -r only list branches here. Add --list to give a pattern.')
   if (call.has('delete', 'D')) return deleteBranches(repo, call, current)
   if (call.has('move'))
     return start ? renameBranch(repo, name, start) : renameBranch(repo, current, name ?? '')

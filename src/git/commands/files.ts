@@ -88,12 +88,17 @@ export const rm: LocalCommand = async (repo, call) => {
     const [inIndex = [], inFiles = []] = [staged, unstaged].map((changes) =>
       pathsOf(changes.filter(({ path, after }) => after && matches(path))),
     )
-    const [onlyInIndex] = new Set(inIndex).intersection(new Set(inFiles))
+    const edited = new Set(inFiles)
+    const onlyInIndex = inIndex.find((path) => edited.has(path))
     if (onlyInIndex)
-      throw new Error(`'${onlyInIndex}' has staged content different from both the file and the HEAD (use -f to force removal)`)
+      throw new Error(
+        `'${onlyInIndex}' has staged content different from both the file and the HEAD (use -f to force removal)`,
+      )
     const unsaved = inIndex[0] ?? inFiles[0]
     if (unsaved && !call.has('cached'))
-      throw new Error(`'${unsaved}' has changes that are not committed (use --cached to keep the file, or -f to force removal)`)
+      throw new Error(
+        `'${unsaved}' has changes that are not committed (use --cached to keep the file, or -f to force removal)`,
+      )
   }
   const edits = paths.map((path) => ({ path, after: undefined }))
   await editIndex(repo, edits)
@@ -106,7 +111,8 @@ export const mv: LocalCommand = async (repo, call) => {
   const target = sources.pop()
   if (target === undefined || !sources[0]) throw new Error('usage: git mv <source>... <destination>')
   const isFolder = repo.files.tree.stat(target)?.mode === 'folder'
-  const needsFolder = sources[1] ?? (call.paths.at(-1)!.endsWith('/') && repo.files.tree.get(sources[0])?.hash)
+  const needsFolder =
+    sources[1] ?? (call.paths.at(-1)!.endsWith('/') && repo.files.tree.get(sources[0])?.hash)
   if (needsFolder && !isFolder) throw new Error(`destination '${target}' is not a directory`)
 
   for (const source of sources) {
@@ -145,7 +151,8 @@ export const clean: LocalCommand = async (repo, call) => {
   const { index, untracked } = await readStatus(repo)
   const named = new Set(call.paths.map((written) => call.resolve(written)))
   const isInOtherRepository = (path: string): boolean =>
-    path.includes('/') && Boolean(repo.files.tree.stat(`${dirname(path)}/.git`) ?? isInOtherRepository(dirname(path)))
+    path.includes('/') &&
+    Boolean(repo.files.tree.stat(`${dirname(path)}/.git`) ?? isInOtherRepository(dirname(path)))
   const paths: string[] = []
   for (const { path } of untracked.filter((file) => matches(file.path))) {
     if (isInOtherRepository(path) && !named.has(path)) continue
@@ -227,7 +234,10 @@ export const reset: LocalCommand = async (repo, call) => {
   const commit = revision === 'HEAD' && !head.id ? undefined : await commitNamed(repo, revision)
   const tree = commit?.tree ?? head.tree
   if (paths[0] && call.has('soft', 'hard')) throw new Error('Cannot do a hard or soft reset with paths.')
-  if (call.has('soft') && ((await readPending(repo))?.kind === 'merge' || (await readIndex(repo)).conflicts[0]))
+  if (
+    call.has('soft') &&
+    ((await readPending(repo))?.kind === 'merge' || (await readIndex(repo)).conflicts[0])
+  )
     throw new Error('Cannot do a soft reset in the middle of a merge.')
 
   if (call.has('hard')) await resetFiles(repo, tree)

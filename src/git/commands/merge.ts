@@ -23,7 +23,12 @@ export const merge: LocalCommand = async (repo, call) => {
 }
 
 /** `onlyForward` is the reason, if there is one, to refuse anything but a fast-forward. */
-export async function mergeRevision(repo: Repository, call: Invocation, name: string, onlyForward?: string): Promise<Outcome> {
+export async function mergeRevision(
+  repo: Repository,
+  call: Invocation,
+  name: string,
+  onlyForward?: string,
+): Promise<Outcome> {
   await checkNothingPending(repo)
   const [head, theirs] = [await readHead(repo), await commitNamed(repo, name)]
   const { bases } = await compareHistories(repo, head.id ? [head.id] : [], [theirs.id])
@@ -166,7 +171,9 @@ async function conclude(repo: Repository, call: Invocation): Promise<Outcome> {
     throw new Error('It changed a secret file, so only the user can abort it.')
   const edited = await editedAmong(repo, changes)
   if (edited[0])
-    throw new Error(`Aborting would lose your edits to ${edited.join(', ')}. Copy what you need, discard them, then abort.`)
+    throw new Error(
+      `Aborting would lose your edits to ${edited.join(', ')}. Copy what you need, discard them, then abort.`,
+    )
   const touched = new Set(changes.map(({ path }) => path))
   await resetFiles(repo, tree, (path) => touched.has(path))
   await resetIndex(repo, tree)

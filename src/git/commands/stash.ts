@@ -62,7 +62,8 @@ async function save(
   note: string | undefined,
   paths: string[],
 ): Promise<Outcome> {
-  if (call.has('patch')) throw new Error('git stash cannot ask about hunks here. Name the files: git stash push -- PATH')
+  if (call.has('patch'))
+    throw new Error('git stash cannot ask about hunks here. Name the files: git stash push -- PATH')
   await checkNothingPending(repo)
   const { head, ...status } = await readStatus(repo)
   if (!head.id) throw new Error('You do not have the initial commit yet')

@@ -102,17 +102,26 @@ export const pull: NetworkCommand = async (session, call) => {
 }
 
 /** An imported repository may be set up never to make a merge commit in a pull. */
-async function whyNoMerge(repo: Repository, call: Invocation, branch: string | undefined): Promise<string | undefined> {
+async function whyNoMerge(
+  repo: Repository,
+  call: Invocation,
+  branch: string | undefined,
+): Promise<string | undefined> {
   if (call.has('no-rebase', 'ff', 'no-ff')) return undefined
   const setting = async (key: string) => call.override(key) ?? (await readConfig(repo, key))
   const rebase = (await readConfig(repo, `branch.${branch}.rebase`)) ?? (await setting('pull.rebase'))
-  if (rebase && !/^(false|no|off|0)$/i.test(rebase)) return `This repository is set to rebase when it pulls. ${NO_REBASE}`
+  if (rebase && !/^(false|no|off|0)$/i.test(rebase))
+    return `This repository is set to rebase when it pulls. ${NO_REBASE}`
   if ((await setting('pull.ff')) !== 'only') return undefined
   return 'This repository is set to pull only by fast-forward. To merge, run git pull --ff.'
 }
 
 /** A fork is often set up to pull from one place and push to another. */
-async function remoteToPush(repo: Repository, written: string | undefined, branch: string): Promise<NamedRemote> {
+async function remoteToPush(
+  repo: Repository,
+  written: string | undefined,
+  branch: string,
+): Promise<NamedRemote> {
   const name =
     written ??
     (await readConfig(repo, `branch.${branch}.pushRemote`)) ??
@@ -134,7 +143,9 @@ async function readRefspec(repo: Repository, refspec: string) {
   // Under its own name, never its upstream's: a branch made from origin/main must not land on main.
   const [remoteFolder = folder, name = ''] = split(destination ?? local)
   if (remoteFolder !== folder || name.startsWith('refs/'))
-    throw new Error(`Latch pushes a branch to a branch and a tag to a tag, so not ${source} to ${destination}.`)
+    throw new Error(
+      `Latch pushes a branch to a branch and a tag to a tag, so not ${source} to ${destination}.`,
+    )
   checkRefName(name, 'branch')
   return { folder, local, id, name }
 }

@@ -46,7 +46,9 @@ export function smartHttpTransport(connection: Connection): Transport {
         onProgress: ({ phase, loaded, total }) => onProgress({ label: phase, done: loaded, total }),
       }).catch((error: unknown) => {
         if (error instanceof Errors.NotFoundError && error.data.what === 'HEAD')
-          throw new Error(`The default branch of ${url.href} does not exist. Set it, on the server, to one that does.`)
+          throw new Error(
+            `The default branch of ${url.href} does not exist. Set it, on the server, to one that does.`,
+          )
         if (error instanceof Errors.NotFoundError && branch)
           throw new Error(`${url.host} has no branch named ${branch}.`)
         throw explain(connection, error)
@@ -133,7 +135,7 @@ async function receive({ onProgress, url }: Connection, response: Response): Pro
     if (size > LIMITS.fileBytes) {
       await reader?.cancel()
       throw new Error(
-        `${url.host} is sending more than ${formatBytes(LIMITS.fileBytes)}, the most that one fetch may bring. Fetch less history.`,
+        `${url.host} is sending more than ${formatBytes(LIMITS.fileBytes)}, the most that one fetch may bring. Ask for less history or one branch, or clone it with native git and use Open folder, which takes up to ${formatBytes(LIMITS.projectBytes)}.`,
       )
     }
     onProgress({ label: `Downloading (${formatBytes(size)})`, done: 0 })

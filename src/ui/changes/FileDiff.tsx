@@ -17,7 +17,7 @@ import { toast } from '../kit/toast'
 import { useProject } from '../project-context'
 import type { GitActions } from './actions'
 import styles from './Changes.module.css'
-import { mergeViewState } from './merge-view'
+import { compared, mergeViewState } from './merge-view'
 
 const HUNK_LABELS: Record<HunkAction, string> = {
   stage: 'Stage hunk',
@@ -63,6 +63,11 @@ export function FileDiff(props: { path: string; comparison: Comparison; actions:
     undefined,
     { equals: (a, b) => a?.version === b?.version },
   )
+  const [diff] = createResource(
+    text,
+    async ({ before, after, version }) => ({ ...(await compared(before, after)), version }),
+    { initialValue: undefined },
+  )
   const note = () => {
     const found = versions()
     return found?.kind === 'note' && found.note
@@ -82,7 +87,7 @@ export function FileDiff(props: { path: string; comparison: Comparison; actions:
   const view = new EditorView()
   onCleanup(() => view.destroy())
   createEffect(() => {
-    const sides = text()
+    const sides = diff.latest
     if (!sides) return
     const buttons = offered.map((action) => ({
       label: HUNK_LABELS[action],
@@ -98,7 +103,7 @@ export function FileDiff(props: { path: string; comparison: Comparison; actions:
   return (
     <>
       <FileHeader path={props.path} />
-      <div class={styles.diff} hidden={!text()}>
+      <div class={styles.diff} hidden={!text() || !diff.latest}>
         {view.dom}
       </div>
       <Show when={note()}>{(why) => <Empty title="No lines to compare">{why()}</Empty>}</Show>

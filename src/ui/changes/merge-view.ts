@@ -1,9 +1,10 @@
-import { getChunks, getOriginalDoc, unifiedMergeView, type Chunk } from '@codemirror/merge'
+import { Change, getChunks, getOriginalDoc, unifiedMergeView, type Chunk } from '@codemirror/merge'
 import { syntaxHighlighting } from '@codemirror/language'
 import { EditorState, Text, type Extension } from '@codemirror/state'
 import { EditorView, lineNumbers } from '@codemirror/view'
 import type { HunkRange } from '../../protocol/git'
 import { theme } from '../editor/theme'
+import { diffs } from '../kit/diff-thread'
 import { highlighter } from '../kit/syntax'
 
 export interface HunkButton {
@@ -62,8 +63,19 @@ export function rangeOf({ fromA, fromB, changes }: Chunk, old: Text, current: Te
   }
 }
 
+interface Compared {
+  before: string
+  after: string
+  changes: Change[]
+}
+
+export async function compared(before: string, after: string): Promise<Compared> {
+  const found = await diffs.characterDiff(before, after, { scanLimit: 5000, timeout: 500 })
+  return { before, after, changes: found.map((it) => new Change(it.fromA, it.toA, it.fromB, it.toB)) }
+}
+
 export function mergeViewState(
-  { before, after }: { before: string; after: string },
+  { before, after, changes }: Compared,
   label: string,
   buttons: readonly HunkButton[],
   language: Extension,
@@ -83,7 +95,7 @@ export function mergeViewState(
       unifiedMergeView({
         original: Text.of(before.split('\n')),
         collapseUnchanged: { margin: 3, minSize: 4 },
-        diffConfig: { scanLimit: 5000, timeout: 100 },
+        diffConfig: { override: () => [...changes] },
         mergeControls: buttons.length > 0 && ((slot) => control(buttons[slot === 'accept' ? 0 : 1])),
       }),
     ],

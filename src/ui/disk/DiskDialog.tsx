@@ -55,7 +55,7 @@ export default function DiskDialog(props: {
   const count = () => decisions().filter(({ state }) => state !== 'same').length
 
   async function choose() {
-    await props.disk.link(project.id, await pickFolder())
+    await props.disk.link(project.id, await pickFolder('readwrite'))
     await refetch()
   }
 

@@ -1,6 +1,8 @@
 // The parts of the File System Access API that only Chromium has, and that TypeScript therefore leaves out.
+type Access = 'read' | 'readwrite'
+
 interface Picking {
-  showDirectoryPicker(options: { id: string; mode: 'readwrite' }): Promise<FileSystemDirectoryHandle>
+  showDirectoryPicker(options: { id: string; mode: Access }): Promise<FileSystemDirectoryHandle>
 }
 
 interface Asking extends FileSystemDirectoryHandle {
@@ -9,8 +11,8 @@ interface Asking extends FileSystemDirectoryHandle {
 
 export const canPickFolders = (): boolean => 'showDirectoryPicker' in window
 
-export const pickFolder = (): Promise<FileSystemDirectoryHandle> =>
-  (window as unknown as Picking).showDirectoryPicker({ id: 'project', mode: 'readwrite' })
+export const pickFolder = (mode: Access): Promise<FileSystemDirectoryHandle> =>
+  (window as unknown as Picking).showDirectoryPicker({ id: 'project', mode })
 
 /** The browser may have forgotten its permission since the last visit, and asks only just after a click. */
 export const mayWriteTo = async (folder: FileSystemDirectoryHandle): Promise<boolean> =>

@@ -15,7 +15,7 @@ export type StoredFile = NonNullable<Awaited<ReturnType<Files['read']>>>
 export type SaveStatus = { kind: 'saved' } | { kind: 'unsaved' } | { kind: 'failed'; reason: string }
 
 const AUTOSAVE_MS = 400
-const DIFF_LIMITS = { scanLimit: 5000, timeout: 100 }
+const DIFF_LIMITS = { scanLimit: 5000, timeout: 30 }
 const SAVE_TRIES = 3
 
 /**

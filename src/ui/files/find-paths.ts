@@ -1,8 +1,11 @@
 import fuzzysort, { type Result } from 'fuzzysort'
 import type { Tree } from '../../fs/tree'
+import type { Work } from '../kit/slices'
 
 /** Ranking costs far more than matching, and one letter matches most of a large project. */
 const MAX_RANKED = 500
+
+const PATHS_A_STEP = 1000
 
 interface Listing {
   files: string[]
@@ -13,7 +16,7 @@ interface Listing {
 const listings = new WeakMap<Tree, Listing>()
 
 /** Everything outside node_modules, the shallowest first. */
-export function listPaths(tree: Tree): Listing {
+export function* listPaths(tree: Tree): Work<Listing> {
   const known = listings.get(tree)
   if (known) return known
   const files: string[] = []
@@ -23,6 +26,7 @@ export function listPaths(tree: Tree): Listing {
       if (mode !== 'folder') files.push(folder + name)
       else if (name !== 'node_modules') folders.push(`${folder}${name}/`)
     }
+    yield
   }
   const listing = { files, folders: folders.slice(1) }
   listings.set(tree, listing)
@@ -30,12 +34,14 @@ export function listPaths(tree: Tree): Listing {
 }
 
 /** The best matches for what was typed, from lists that each offer their likeliest paths. */
-export function findPaths(query: string, lists: string[][], limit: number): readonly Result[] {
-  const paths = lists.flatMap((list) => (list.length > MAX_RANKED ? likeliest(query, list) : list))
+export function* findPaths(query: string, lists: string[][], limit: number): Work<readonly Result[]> {
+  const paths: string[] = []
+  for (const list of lists) paths.push(...(list.length > MAX_RANKED ? yield* likeliest(query, list) : list))
+  yield
   return fuzzysort.go(query, paths, { limit, threshold: 0 })
 }
 
-function likeliest(query: string, paths: string[]): string[] {
+function* likeliest(query: string, paths: string[]): Work<string[]> {
   const words = query
     .trim()
     .split(/\s+/)
@@ -50,7 +56,8 @@ function likeliest(query: string, paths: string[]): string[] {
   ]
   const found = new Set<string>()
   for (const patterns of fromBestToWorst) {
-    for (const path of paths) {
+    for (const [position, path] of paths.entries()) {
+      if (position % PATHS_A_STEP === 0) yield
       if (patterns.every((it) => it.test(path)) && found.add(path).size === MAX_RANKED) return [...found]
     }
   }

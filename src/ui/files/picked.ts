@@ -55,23 +55,44 @@ export async function childrenOf(folder: FileSystemEntry): Promise<FileSystemEnt
   }
 }
 
-export async function fromEntries(entries: FileSystemEntry[], signal?: AbortSignal): Promise<Picked> {
+/** A file or a folder, whichever of the browser's APIs it came from. */
+type Item = { name: string } & ({ file(): Promise<File> } | { children(): Promise<Item[]> })
+
+const entryItem = (entry: FileSystemEntry): Item =>
+  entry.isDirectory
+    ? { name: entry.name, children: async () => (await childrenOf(entry)).map(entryItem) }
+    : { name: entry.name, file: () => fileOf(entry) }
+
+const itemsIn = async (folder: FileSystemDirectoryHandle): Promise<Item[]> =>
+  (await Array.fromAsync(folder.values())).map((handle) =>
+    handle.kind === 'directory'
+      ? { name: handle.name, children: () => itemsIn(handle) }
+      : { name: handle.name, file: () => handle.getFile() },
+  )
+
+export const fromEntries = (entries: FileSystemEntry[], signal?: AbortSignal): Promise<Picked> =>
+  collect(entries.map(entryItem), signal)
+
+export const fromHandle = async (folder: FileSystemDirectoryHandle, signal: AbortSignal): Promise<Picked> =>
+  collect(await itemsIn(folder), signal)
+
+async function collect(items: Item[], signal: AbortSignal | undefined): Promise<Picked> {
   const picked: Picked = { files: [], emptyFolders: [], leftOut: [] }
-  async function visit(siblings: FileSystemEntry[], folder: string): Promise<void> {
+  async function visit(siblings: Item[], folder: string): Promise<void> {
     signal?.throwIfAborted()
-    const files = siblings.filter(({ isFile }) => isFile)
+    const files = siblings.filter((item) => 'file' in item)
     checkProjectSize(picked.files.length + files.length, 0)
-    for (const content of await Promise.all(files.map(fileOf))) {
+    for (const content of await Promise.all(files.map((item) => item.file()))) {
       picked.files.push({ path: joinPath(folder, content.name), content })
     }
-    for (const entry of siblings.filter(({ isDirectory }) => isDirectory)) {
-      const path = joinPath(folder, entry.name)
-      const children = entry.name === 'node_modules' ? undefined : await childrenOf(entry)
+    for (const item of siblings.filter((it) => 'children' in it)) {
+      const path = joinPath(folder, item.name)
+      const children = item.name === 'node_modules' ? undefined : await item.children()
       if (!children) picked.leftOut.push({ path, reason: DEPENDENCIES })
       else if (children.length === 0) picked.emptyFolders.push(path)
       else await visit(children, path)
     }
   }
-  await visit(entries, '')
+  await visit(items, '')
   return picked
 }

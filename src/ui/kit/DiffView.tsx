@@ -1,11 +1,13 @@
-import { createMemo, createSignal, For, Show } from 'solid-js'
-import { plural } from '../../fs/text'
+import { createMemo, createResource, createSignal, For, Match, onCleanup, Show, Switch } from 'solid-js'
+import { messageOf, plural } from '../../fs/text'
 import { Button } from './Button'
 import { createHighlight, Tokens } from './Code'
-import { diffRows, type DiffRow } from './diff-rows'
+import { ROWS_A_PAGE, rowsOn, type DiffRow, type PagedDiff } from './diff-rows'
+import { diffs } from './diff-thread'
 import styles from './DiffView.module.css'
+import { inOwnTask } from './slices'
 
-const PAGE = 200
+const PAGES = { atFirst: 4, more: 8 }
 const LONG_LINE = 2000
 
 /**
@@ -13,29 +15,41 @@ const LONG_LINE = 2000
  * rows, so the parent decides how it scrolls. A long diff, or a long line, unfolds on request.
  */
 export function DiffView(props: { path: string; before: string; after: string }) {
-  const rows = createMemo(() => diffRows(props.before, props.after))
-  const [pageCount, setPageCount] = createSignal(1)
-  const pages = () => Array.from({ length: pageCount() }, (_, page) => page)
-  const left = () => rows().length - pageCount() * PAGE
-  const digits = createMemo(
-    () => String(rows().reduce((most, row) => Math.max(most, row.oldLine ?? 0, row.newLine ?? 0), 0)).length,
+  const [diff] = createResource(
+    () => [props.before, props.after] as const,
+    (texts) => diffs.pagedDiff(...texts),
   )
+  // Read only once it is ready, so that it suspends nothing around it.
+  return (
+    <Switch fallback={<p class={styles.footer}>Comparing…</p>}>
+      <Match when={diff.error}>{(error) => <p class={styles.footer}>{messageOf(error())}</p>}</Match>
+      <Match when={diff.state === 'ready' && diff()} keyed>
+        {(ready) => <DiffPages path={props.path} diff={ready} />}
+      </Match>
+    </Switch>
+  )
+}
+
+/** A diff that has been worked out already. */
+export function DiffPages(props: { path: string; diff: PagedDiff }) {
+  const { pages, rowCount, digits } = props.diff
+  const [pageCount, setPageCount] = createSignal(PAGES.atFirst)
+  const shown = () => [...pages.slice(0, pageCount()).keys()]
+  const left = () => rowCount - pageCount() * ROWS_A_PAGE
   return (
     <div
       class={styles.diff}
       role="group"
       aria-label={`Diff of ${props.path}`}
-      style={{ '--gutter': `${digits() + 1.5}ch` }}
+      style={{ '--gutter': `${digits + 1.5}ch` }}
     >
-      <For each={pages()}>
-        {(page) => <Page path={props.path} rows={rows().slice(page * PAGE, (page + 1) * PAGE)} />}
-      </For>
-      <Show when={rows().length === 0}>
+      <For each={shown()}>{(page) => <Page path={props.path} rows={rowsOn(pages[page]!)} />}</For>
+      <Show when={rowCount === 0}>
         <p class={styles.footer}>The text is the same.</p>
       </Show>
       <Show when={left() > 0}>
         <p class={styles.footer}>
-          <Button size="small" variant="ghost" onClick={() => setPageCount((count) => count + 2)}>
+          <Button size="small" variant="ghost" onClick={() => setPageCount((count) => count + PAGES.more)}>
             Show more ({plural(left(), 'line')} left)
           </Button>
         </p>
@@ -44,7 +58,21 @@ export function DiffView(props: { path: string; before: string; after: string })
   )
 }
 
+/** It holds its place until its turn comes to be drawn, since many may appear at once. */
 function Page(props: { path: string; rows: DiffRow[] }) {
+  const { rows } = props
+  const [isDue, setDue] = createSignal(false)
+  onCleanup(inOwnTask(() => setDue(true)))
+  return (
+    <div class={styles.page} style={{ 'min-height': `${rows.length}lh` }}>
+      <Show when={isDue()}>
+        <Rows path={props.path} rows={rows} />
+      </Show>
+    </div>
+  )
+}
+
+function Rows(props: { path: string; rows: DiffRow[] }) {
   // Each side is parsed by itself, with one line for each row, so that a row's index finds its tokens.
   const side = (line: 'oldLine' | 'newLine') =>
     createHighlight(
@@ -53,25 +81,23 @@ function Page(props: { path: string; rows: DiffRow[] }) {
     )
   const [before, after] = [side('oldLine'), side('newLine')]
   return (
-    <div class={styles.page} style={{ 'contain-intrinsic-height': `auto ${props.rows.length}lh` }}>
-      <For each={props.rows}>
-        {(row, index) => (
-          <div class={styles.row} data-sign={row.sign}>
-            <span>{row.oldLine}</span>
-            <span>{row.newLine}</span>
-            <span>{row.sign === '\\' ? '' : row.sign}</span>
-            <span>
-              <Show
-                when={row.sign !== '\\' && (row.newLine ? after() : before())?.[index()]}
-                fallback={<PlainLine text={row.text} />}
-              >
-                {(tokens) => <Tokens tokens={tokens()} />}
-              </Show>
-            </span>
-          </div>
-        )}
-      </For>
-    </div>
+    <For each={props.rows}>
+      {(row, index) => (
+        <div class={styles.row} data-sign={row.sign}>
+          <span>{row.oldLine}</span>
+          <span>{row.newLine}</span>
+          <span>{row.sign === '\\' ? '' : row.sign}</span>
+          <span>
+            <Show
+              when={row.sign !== '\\' && (row.newLine ? after() : before())?.[index()]}
+              fallback={<PlainLine text={row.text} />}
+            >
+              {(tokens) => <Tokens tokens={tokens()} />}
+            </Show>
+          </span>
+        </div>
+      )}
+    </For>
   )
 }
 

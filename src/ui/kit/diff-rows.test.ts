@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest'
-import { diffRows } from './diff-rows'
+import { pagedDiff, rowsOn } from './diff-rows'
 
 const shown = (before, after) =>
-  diffRows(before, after).map((row) => `${row.oldLine ?? ''}|${row.newLine ?? ''}|${row.sign}${row.text}`)
+  pagedDiff(before, after)
+    .pages.flatMap(rowsOn)
+    .map((row) => `${row.oldLine ?? ''}|${row.newLine ?? ''}|${row.sign}${row.text}`)
 
 test('rows carry their line numbers, and say how much is skipped', () => {
   expect(shown('a\nb\nc\nd\ne\nf\n', 'a\nb\nc\nd\ne\nF\nG\n')).toEqual([

@@ -1,4 +1,4 @@
-import { createMemo, createSignal, For, Show } from 'solid-js'
+import { createMemo, createResource, createSignal, For, Show } from 'solid-js'
 import type { EntryOf } from '../../chat/entry'
 import type { FileVerdict, Verdict } from '../../chat/history'
 import type { Change } from '../../fs/change'
@@ -6,7 +6,8 @@ import { plural } from '../../fs/text'
 import { Paged } from '../chat/Fold'
 import { Button } from '../kit/Button'
 import { Dialog, DialogActions } from '../kit/Dialog'
-import { DiffView } from '../kit/DiffView'
+import { diffs } from '../kit/diff-thread'
+import { DiffPages, DiffView } from '../kit/DiffView'
 import { attempt } from '../kit/toast'
 import { useProject } from '../project-context'
 import { FileCard } from './FileCard'
@@ -18,6 +19,9 @@ import { textsOf, type Texts } from './texts'
 
 const OPEN_AT_ONCE = 5
 const OPEN: FileVerdict = { whole: 'open', hunks: new Map() }
+
+const loadHunks = async (change: Change, run: number, { before, after }: Texts): Promise<ReviewHunk[]> =>
+  hunksOf(change, run, await diffs.pagedHunks(before, after))
 
 export default function ReviewDialog(props: {
   end: EntryOf<'end'>
@@ -41,7 +45,7 @@ export default function ReviewDialog(props: {
     const [split, whole] = [open().filter(isSplit), open().filter((path) => !isSplit(path))]
     for (const [run, change] of split.flatMap((path) => runs.get(path)!)) {
       const texts = await textsOf(files, change)
-      for (const hunk of texts ? hunksOf(change, run, texts) : []) {
+      for (const hunk of texts ? await loadHunks(change, run, texts) : []) {
         const isOpen = (verdictOn(change.path).hunks.get(hunk.key) ?? 'open') === 'open'
         if (isOpen && !(await history.judgeHunk(end.turn, hunk, 'rejected'))) return
       }
@@ -119,21 +123,23 @@ function Hunks(props: {
   history: History
 }) {
   const { change, history, texts } = props
-  const hunks = hunksOf(change, props.run, texts)
+  const [hunks] = createResource(() => loadHunks(change, props.run, texts), { initialValue: [] })
   const verdictOn = ({ key }: ReviewHunk) => {
     const own = props.verdict.hunks.get(key) ?? 'open'
     return own === 'open' ? props.verdict.whole : own
   }
   return (
     <Show
-      when={hunks.length > 1}
+      when={hunks().length > 1}
       fallback={
         <div class={styles.hunk} data-verdict={props.verdict.whole}>
-          <DiffView path={change.path} {...texts} />
+          <Show when={!hunks.loading}>
+            <DiffView path={change.path} {...texts} />
+          </Show>
         </div>
       }
     >
-      <Paged each={hunks}>
+      <Paged each={hunks()}>
         {(hunk) => (
           <div class={styles.hunk} data-verdict={verdictOn(hunk)}>
             <header>
@@ -147,7 +153,7 @@ function Hunks(props: {
                 />
               </Show>
             </header>
-            <DiffView path={change.path} before={texts.before} after={hunk.text()} />
+            <DiffPages path={change.path} diff={hunk.diff} />
           </div>
         )}
       </Paged>

@@ -3,11 +3,13 @@ import FolderOpen from 'lucide-solid/icons/folder-open'
 import Plus from 'lucide-solid/icons/plus'
 import { createSignal, For, Show } from 'solid-js'
 import { useApp } from '../app-context'
+import { canPickFolders, pickFolder } from '../disk/folder-access'
 import { carriesFiles, droppedEntries, takeFiles } from '../files/picked'
 import { Button } from '../kit/Button'
 import { Logo } from '../kit/Logo'
 import { Notice } from '../kit/Notice'
 import { Progress } from '../kit/Progress'
+import { attempt } from '../kit/toast'
 import { SettingsButton } from '../settings/SettingsDialog'
 import { createImporter } from './importer'
 import { NewProjectDialog } from './NewProjectDialog'
@@ -20,6 +22,9 @@ export function StartScreen(props: { error: string | undefined }) {
   const importer = createImporter(app)
   const [isChoosing, setChoosing] = createSignal(false)
   const [isDropping, setDropping] = createSignal(false)
+  // Leave to write is asked for at the first save.
+  const openFolder = async () =>
+    canPickFolders() ? importer.handle(await pickFolder('read')) : folderInput.click()
   return (
     <main
       class={styles.screen}
@@ -49,7 +54,7 @@ export function StartScreen(props: { error: string | undefined }) {
           <Button icon={Plus} onClick={() => setChoosing(true)}>
             New project
           </Button>
-          <Button icon={FolderOpen} onClick={() => folderInput.click()}>
+          <Button icon={FolderOpen} onClick={() => void attempt(openFolder)}>
             Open folder
           </Button>
           <label>

@@ -2,7 +2,7 @@ import { createSignal } from 'solid-js'
 import { messageOf } from '../../fs/text'
 import type { ImportReport, Progress, ProjectSource } from '../../protocol/workspace'
 import type { App } from '../app-context'
-import { childrenOf, fileOf, fromEntries, fromFolderInput } from '../files/picked'
+import { childrenOf, fileOf, fromEntries, fromFolderInput, fromHandle } from '../files/picked'
 
 /** The last import, which outlives the start screen so that the workbench can say what it left out. */
 export const [importReport, setImportReport] = createSignal<ImportReport>()
@@ -50,6 +50,14 @@ export function createImporter(app: App) {
       if (name) await create(name, () => ({ kind: 'files', ...fromFolderInput(files) }))
       else setError('That folder has no files in it. To start from nothing, choose New project.')
     },
+
+    /** A folder that the project can be saved back to. */
+    handle: (folder: FileSystemDirectoryHandle) =>
+      create(folder.name, async (signal) => ({
+        kind: 'files',
+        folder,
+        ...(await fromHandle(folder, signal)),
+      })),
 
     async drop(entries: FileSystemEntry[]) {
       const only = entries.length === 1 ? entries[0] : undefined

@@ -4,6 +4,7 @@ import { createEffect, createMemo, createSignal, createUniqueId, For, Show } fro
 import { FileIcon } from '../files/FileIcon'
 import { findPaths, listPaths } from '../files/find-paths'
 import { Modal } from '../kit/Dialog'
+import { inSlices, type Work } from '../kit/slices'
 import { attempt } from '../kit/toast'
 import { allCommands, type Bench } from './commands'
 import { Keys } from './Keys'
@@ -39,22 +40,26 @@ export function Palette(props: { bench: Bench; start: string }) {
     return found.map((command) => ({ ...command, text: command.title, run: () => command.run('') }))
   }
 
-  function findFiles(written: string): Choice[] {
+  function* findFiles(written: string): Work<Choice[]> {
     const [, text = '', line] = /^(.*?)(?::(\d*)(?::\d*)?)?$/.exec(written) ?? []
     const choice = (path: string) => ({
       text: path,
       path,
       run: () => project.desk.openFile(path, Number(line) || undefined),
     })
-    const paths = listPaths(tree).files
-    if (text) return findPaths(text, [paths], SHOWN).map((match) => ({ ...choice(match.target), match }))
+    const paths = (yield* listPaths(tree)).files
+    if (text)
+      return (yield* findPaths(text, [paths], SHOWN)).map((match) => ({ ...choice(match.target), match }))
     const first = [files.active() ?? [], files.paths(), paths.slice(0, SHOWN)].flat()
     return [...new Set(first)].map(choice)
   }
 
-  const choices = createMemo(() =>
-    isForCommands() ? findCommands(query().slice(1).trim()) : findFiles(query().trim()),
-  )
+  function* find(written: string): Work<Choice[]> {
+    return written.startsWith('>') ? findCommands(written.slice(1).trim()) : yield* findFiles(written.trim())
+  }
+
+  const search = createMemo(() => inSlices(find(query())))
+  const choices = createMemo<Choice[]>((before) => search().result() ?? before, [])
   createEffect(() => {
     choices()
     document.getElementById(`${id}-${cursor()}`)?.scrollIntoView({ block: 'nearest' })
@@ -70,7 +75,7 @@ export function Palette(props: { bench: Bench; start: string }) {
     const step = { ArrowDown: 1, ArrowUp: -1, Enter: 0 }[event.key]
     if (step === undefined || event.isComposing) return
     event.preventDefault()
-    if (step === 0) choose(choices()[cursor()])
+    if (step === 0) search().whenDone(() => choose(choices()[cursor()]))
     else setCursor((cursor() + step + choices().length) % choices().length || 0)
   }
 
@@ -115,7 +120,7 @@ export function Palette(props: { bench: Bench; start: string }) {
           )}
         </For>
       </div>
-      <Show when={choices().length === 0}>
+      <Show when={search().result()?.length === 0}>
         <p class={styles.nothing} role="status">
           {isForCommands()
             ? 'No command has that name. Delete the > to look for a file.'

@@ -1,4 +1,5 @@
 import { createMemo, createSignal, createUniqueId, Index, Show } from 'solid-js'
+import { inSlices } from '../../kit/slices'
 import { useProject } from '../../project-context'
 import { completions, type Completion } from './completion'
 import styles from './Composer.module.css'
@@ -18,9 +19,10 @@ export function MessageBox(props: {
   // Where the user last typed. Anything else that moves the caret ends the completion.
   const [caret, setCaret] = createSignal<number>()
   const [active, setActive] = createSignal(0)
-  const offered = createMemo(() =>
-    caret() === undefined ? [] : completions(props.text.slice(0, caret()), props.commands, project.tree()),
+  const search = createMemo(() =>
+    inSlices(completions(props.text.slice(0, caret() ?? 0), props.commands, project.tree())),
   )
+  const offered = createMemo<Completion[]>((before) => search().result() ?? before, [])
   let box!: HTMLTextAreaElement
 
   function accept(completion: Completion) {
@@ -36,6 +38,11 @@ export function MessageBox(props: {
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.isComposing) return
+    // Until the search is done, what is on offer is for an earlier text.
+    if (!search().result() && /^(Enter|Tab)$/.test(event.key) && !event.shiftKey) {
+      event.preventDefault()
+      return search().whenDone(() => onKeyDown(event))
+    }
     const completion = offered()[active()]
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
     const isEnter = event.key === 'Enter' && !event.shiftKey

@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest'
 import { Tree } from '../../../fs/tree'
+import { finished } from '../../kit/slices.fixture'
 import { completions } from './completion'
 
 const treeOf = (paths) =>
   Tree.empty.apply(paths.map((path) => ({ path, after: { mode: 'file', hash: 'a', size: 1 } })))
-const inserts = (typed, tree) => completions(typed, [], tree).map(({ insert }) => insert)
+const inserts = (typed, tree) => finished(completions(typed, [], tree)).map(({ insert }) => insert)
 
 test('folders complete as files do, and node_modules does not', () => {
   expect(inserts('see @sr', treeOf(['src/a.ts', 'node_modules/src/b.js']))).toEqual(['@src/ ', '@src/a.ts '])

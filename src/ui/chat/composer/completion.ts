@@ -1,5 +1,6 @@
 import type { Tree } from '../../../fs/tree'
 import { findPaths, listPaths } from '../../files/find-paths'
+import type { Work } from '../../kit/slices'
 import { CHOICE_NAMES, type SlashCommand } from './slash'
 
 export interface Completion {
@@ -15,7 +16,11 @@ export interface Completion {
 const MAX_PATHS = 8
 
 /** What could finish the command or the `@path` that `typed` ends in. */
-export function completions(typed: string, commands: readonly SlashCommand[], tree: Tree): Completion[] {
+export function* completions(
+  typed: string,
+  commands: readonly SlashCommand[],
+  tree: Tree,
+): Work<Completion[]> {
   const command = /^\/([\w-]*)$/.exec(typed)?.[1]?.toLowerCase()
   if (command !== undefined) {
     return commands
@@ -41,17 +46,18 @@ export function completions(typed: string, commands: readonly SlashCommand[], tr
   }
   const mention = /(?<=^|[\s(])@(?:"([^"\n]*)|([^\s"]*))$/.exec(typed.slice(-300))
   if (!mention) return []
-  return matchingPaths(mention[1] ?? mention[2]!, tree).map((path) => ({
+  const paths = yield* matchingPaths(mention[1] ?? mention[2]!, tree)
+  return paths.map((path) => ({
     label: path,
     insert: /\s/.test(path) ? `@"${path}" ` : `@${path} `,
     from: typed.length - mention[0].length,
   }))
 }
 
-function matchingPaths(query: string, tree: Tree): string[] {
+function* matchingPaths(query: string, tree: Tree): Work<string[]> {
   if (query) {
-    const { files, folders } = listPaths(tree)
-    return findPaths(query, [files, folders], MAX_PATHS).map(({ target }) => target)
+    const { files, folders } = yield* listPaths(tree)
+    return (yield* findPaths(query, [files, folders], MAX_PATHS)).map(({ target }) => target)
   }
   const names = tree.children('').map(([name, entry]) => (entry.mode === 'folder' ? `${name}/` : name))
   return names.sort((a, b) => a.localeCompare(b)).slice(0, MAX_PATHS)

@@ -1,0 +1,6 @@
+export function finished(work) {
+  for (;;) {
+    const { done, value } = work.next()
+    if (done) return value
+  }
+}

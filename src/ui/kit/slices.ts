@@ -1,0 +1,38 @@
+// Work that is too long for one task of the main thread.
+import { createSignal, onCleanup, type Accessor } from 'solid-js'
+
+const SLICE_MS = 10
+
+/** A computation that yields wherever it can be paused. */
+export type Work<Result> = Generator<void, Result>
+
+/** Returns a function that cancels it. */
+export function inOwnTask(job: () => unknown): () => void {
+  const timer = setTimeout(job)
+  return () => clearTimeout(timer)
+}
+
+interface Sliced<Result> {
+  /** Undefined until the work is done, which for short work is at once. */
+  result: Accessor<Result | undefined>
+  /** Runs a job now, or when there is a result. Of the jobs that wait, only the last is run. */
+  whenDone(job: () => void): void
+}
+
+/** The work is given up with its Solid owner. */
+export function inSlices<Result>(work: Work<Result>): Sliced<Result> {
+  let cancel: (() => void) | undefined
+  let waiting: (() => void) | undefined
+  onCleanup(() => cancel?.())
+
+  function slice(): Result | undefined {
+    for (const end = performance.now() + SLICE_MS; performance.now() < end;) {
+      const step = work.next()
+      if (step.done) return step.value
+    }
+    cancel = inOwnTask(() => setResult(slice) && waiting?.())
+    return undefined
+  }
+  const [result, setResult] = createSignal(slice())
+  return { result, whenDone: (job) => (result() ? job() : void (waiting = job)) }
+}
