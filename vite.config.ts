@@ -58,11 +58,19 @@ export default defineConfig(({ isSsrBuild }) =>
           // web-tree-sitter has `eval` for a kind of grammar that we do not load. Our content policy forbids it.
           rolldownOptions: { checks: { eval: false, bundlerTimings: false } },
         },
+        // For `npm run dev`, which would otherwise reload the page each time that a worker first needs a package.
+        optimizeDeps: {
+          entries: ['index.html', 'workers/*.ts'],
+          // Babel reads it. A build does this by itself.
+          rolldownOptions: { transform: { define: { 'process.env': '{}' } } },
+        },
         resolve: {
           alias: {
             'node:zlib': fileURLToPath(new URL('src/runtime/shell/zlib.ts', import.meta.url)),
             // For secretlint's rules, one of which silently finds nothing without it.
             'node:path': 'path-browserify',
+            // For Babel.
+            path: 'path-browserify',
           },
         },
         define: {
