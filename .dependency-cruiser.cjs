@@ -16,7 +16,7 @@ const MAY_IMPORT = {
   turns: ['modes', 'fs', 'chat', 'storage', 'protocol'],
   ui: ['modes', 'fs', 'chat', 'protocol'],
   tour: ['modes', 'chat', 'protocol'],
-  build: ['protocol'],
+  build: ['code', 'protocol'],
   templates: ['protocol'],
   cli: ['fs', 'protocol'],
 }

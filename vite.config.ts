@@ -20,7 +20,7 @@ const pwa = VitePWA({
     rollupFormat: 'iife',
     // The service worker is the last thing to be built.
     buildPlugins: { vite: [write()] },
-    globPatterns: ['**/*.{html,js,css,wasm,json,txt,svg,png}'],
+    globPatterns: ['**/*.{html,js,css,wasm,bin,json,txt,svg,png}'],
     globIgnores: ['licences.txt'],
     maximumFileSizeToCacheInBytes: 32 * 1024 * 1024,
   },

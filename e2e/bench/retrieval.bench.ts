@@ -1,30 +1,36 @@
-import { readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
+import { publishedFiles } from '../../src/build/published-files'
 import { call, expect, test } from '../support/latch'
 import { packageFiles } from '../support/zip'
 import { report } from './report'
 
-// The questions and their answers are model-labelled. docs/code.md says how each set was used.
-const SETS = [
-  ['@xterm/xterm', 'xterm', 'development set'],
-  ['dependency-cruiser', 'dependency-cruiser', 'development set'],
-  ['rxjs', 'rxjs', 'development set'],
-  ['@kobalte/core', 'kobalte', 'held out; target 85'],
-]
+// Each file is one set of model-labelled questions. docs/code.md gives its shape, and says how it was used.
+const SETS = 'e2e/bench/questions'
 
-for (const [name, set, use] of SETS) {
+for (const set of readdirSync(SETS)) {
+  const {
+    package: name,
+    version,
+    folder,
+    heldOut,
+    questions,
+  } = JSON.parse(readFileSync(`${SETS}/${set}`, 'utf8'))
+
   test(`retrieval on ${name}`, async ({ latch, model }) => {
-    const questions = JSON.parse(readFileSync(`e2e/bench/questions/${set}.json`, 'utf8'))
-    const sources = Object.fromEntries(
-      Object.entries(packageFiles(name)).filter(([path]) => path.startsWith('src/')),
-    )
+    const all = version
+      ? [...(await publishedFiles(`${name}@${version}`))]
+      : Object.entries(packageFiles(name))
+    const sources = Object.fromEntries(all.filter(([path]) => path.startsWith(`${folder}/`)))
     for (const { question, files } of questions) {
       expect(Object.keys(sources)).toEqual(expect.arrayContaining(files))
       for (const file of files)
         expect(question).not.toMatch(new RegExp(`\\b${/([^/]+)\.\w+$/.exec(file)[1]}\\b`))
     }
 
-    // An import drops the folder that holds everything, which must not be src.
-    await latch.start(Object.fromEntries(Object.entries(sources).map(([path, it]) => [`${set}/${path}`, it])))
+    // An import drops the folder that holds everything, which must not be that of the sources.
+    await latch.start(
+      Object.fromEntries(Object.entries(sources).map(([path, it]) => [`project/${path}`, it])),
+    )
     await latch.chooseMode('Ask')
     const places = []
     for (let at = 0; at < questions.length; at += 4) {
@@ -37,16 +43,13 @@ for (const [name, set, use] of SETS) {
         'Done.',
       )
       batch.forEach(({ files }, index) => {
-        const found = Array.from(
-          model.results()[index].matchAll(/^(src\/\S+):\d+-\d+/gm),
-          (match) => match[1],
-        )
+        const found = Array.from(model.results()[index].matchAll(/^(\S+):\d+-\d+/gm), (match) => match[1])
         expect(found).not.toEqual([])
         places.push(found.findIndex((path) => files.includes(path)) + 1 || Infinity)
       })
     }
     const share = (top) => (100 * places.filter((place) => place <= top).length) / places.length
-    report(`${name}: right file in the top five`, share(5), '%', use)
+    report(`${name}: right file in the top five`, share(5), '%', heldOut ? 'held out; target 85' : 'tuned on')
     report(`${name}: right file first`, share(1), '%')
   })
 }

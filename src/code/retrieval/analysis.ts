@@ -6,17 +6,18 @@ export interface Analysis {
   chunks: (Chunk & { length: number })[]
   /** The sum of its chunks' lengths, in terms. */
   length: number
-  /** How many of those are in prose. */
-  proseLength: number
+  /** The share of its lines that branch, loop or return. */
+  logicShare: number
   publicNames: string[]
-  /** Sorted. Each number packs a term (30 bits), a chunk (15), and its uses there in prose (4) and in all (4). */
+  /** Sorted. Each number packs a term (30 bits), a chunk (15) and its uses there (4). */
   postings: Float64Array
   /** One bit for each term, shared with others. It answers most searches for a term that the file lacks. */
   sieve: Uint8Array
 }
 
-const MAX_COUNT = 15
-const COUNTS = 2 ** 8
+const COUNT_BITS = 4
+const COUNTS = 2 ** COUNT_BITS
+const MAX_COUNT = COUNTS - 1
 const CHUNKS = 2 ** 15
 const TERM_UNIT = CHUNKS * COUNTS
 /** A word in the name of what a chunk declares counts as this many more uses. */
@@ -24,8 +25,8 @@ const NAME_WEIGHT = 2
 /** Beyond this average, a file is minified or data, and would match everything. */
 const LONGEST_LINES = 400
 const SIEVE_BYTES = 512
-/** A comment, or four words in a row, as in a message or a docstring. */
-const PROSE = /^\s*(\/\/|\/\*|\*|# )|[a-z] [a-z]+ [a-z]+ [a-z]/
+const COMMENT = /^\s*(\/\/|\/\*|\*|# )/
+const LOGIC = /\b(if|for|while|switch|return|throw|raise|await)\b/
 
 const sieveByte = (term: Term): number => (term >>> 3) % SIEVE_BYTES
 const sieveBit = (term: Term): number => 1 << (term & 7)
@@ -37,28 +38,20 @@ export function analyse(text: string, isMarkdown: boolean): Analysis {
   const declarations = declarationsIn(lines, isMarkdown)
   const postings: number[] = []
   const sieve = new Uint8Array(SIEVE_BYTES)
-  let proseLength = 0
 
   const chunks = cutIntoChunks(lines, declarations).map((chunk, index) => {
-    const uses = new Map<Term, { all: number; prose: number }>()
-    const usesOf = (term: Term) => uses.get(term) ?? uses.set(term, { all: 0, prose: 0 }).get(term)!
+    const uses = new Map<Term, number>()
+    const count = (term: Term, more: number) => uses.set(term, (uses.get(term) ?? 0) + more)
     let length = 0
-    for (const line of lines.slice(chunk.fromLine - 1, chunk.toLine)) {
-      const prose = PROSE.test(line) ? 1 : 0
-      for (const identifier of identifiersIn(line)) {
-        for (const term of termsOf(identifier)) {
-          const counts = usesOf(term)
-          counts.all++
-          counts.prose += prose
-          length++
-          proseLength += prose
-        }
+    for (const identifier of identifiersIn(textOf(chunk, lines))) {
+      for (const term of termsOf(identifier)) {
+        count(term, 1)
+        length++
       }
     }
-    for (const term of termsIn(chunk.symbols.join(' '))) usesOf(term).all += NAME_WEIGHT
-    uses.forEach(({ all, prose }, term) => {
-      const counts = (Math.min(prose, MAX_COUNT) << 4) | Math.min(all, MAX_COUNT)
-      postings.push(term * TERM_UNIT + index * COUNTS + counts)
+    for (const term of termsIn(chunk.symbols.join(' '))) count(term, NAME_WEIGHT)
+    uses.forEach((all, term) => {
+      postings.push(term * TERM_UNIT + index * COUNTS + Math.min(all, MAX_COUNT))
       sieve[sieveByte(term)]! |= sieveBit(term)
     })
     return { ...chunk, length }
@@ -67,7 +60,7 @@ export function analyse(text: string, isMarkdown: boolean): Analysis {
   return {
     chunks,
     length: chunks.reduce((sum, { length }) => sum + length, 0),
-    proseLength,
+    logicShare: lines.filter((line) => LOGIC.test(line) && !COMMENT.test(line)).length / (lines.length || 1),
     publicNames: [...new Set(declarations.filter(({ isPublic }) => isPublic).map(({ name }) => name))],
     postings: new Float64Array(postings).sort(),
     sieve,
@@ -94,13 +87,38 @@ export function findTerm({ postings, sieve }: Analysis, term: Term): number {
 export function forEachUse(
   analysis: Analysis,
   term: Term,
-  visit: (chunk: number, count: number, proseCount: number) => void,
+  visit: (chunk: number, count: number) => void,
 ): void {
   const { postings } = analysis
   const first = term * TERM_UNIT
   for (let at = findTerm(analysis, term); at >= 0 && at < postings.length; at++) {
     const use = postings[at]! - first
     if (use >= TERM_UNIT) return
-    visit(use >>> 8, use & MAX_COUNT, (use >>> 4) & MAX_COUNT)
+    visit(use >>> COUNT_BITS, use & MAX_COUNT)
   }
+}
+
+export function countOf(analysis: Analysis, term: Term): number {
+  const { postings } = analysis
+  const first = term * TERM_UNIT
+  let total = 0
+  for (
+    let at = findTerm(analysis, term);
+    at >= 0 && at < postings.length && postings[at]! < first + TERM_UNIT;
+    at++
+  ) {
+    total += (postings[at]! - first) & MAX_COUNT
+  }
+  return total
+}
+
+/** Each term of a file, and how often it is used. */
+export function termCounts({ postings }: Analysis): [Term, number][] {
+  const counts: [Term, number][] = []
+  for (const posting of postings) {
+    const term = Math.floor(posting / TERM_UNIT)
+    if (counts.at(-1)?.[0] !== term) counts.push([term, 0])
+    counts.at(-1)![1] += (posting - term * TERM_UNIT) & MAX_COUNT
+  }
+  return counts
 }

@@ -1,40 +1,69 @@
+import type { Direction, Lexicon } from './lexicon'
 import { SYNONYMS } from './synonyms'
 import { identifiersIn, termOf, termsOf, wordsOf, type Term } from './terms'
 
-/** One word of a query, and the terms that may stand for it, each with the share of a match that it earns. */
+/** A term that may stand for another, and the share of a use that it counts as. */
+export interface StandIn {
+  term: Term
+  share: number
+}
+
+/** One word of a query. */
 export interface Concept {
-  /** How much of the query it is. A guess, such as two neighbours written as one word, is none of it. */
+  term: Term
+  /** A guess, such as two neighbours written as one word, was not asked for. */
   isAsked: boolean
-  terms: Map<Term, number>
+  /** Up to 1, whatever the project. */
+  importance: number
+  synonyms: StandIn[]
+  /** Words on the same subject, such as "cipher" for "encrypt". */
+  related: StandIn[]
+}
+
+export interface Query {
+  concepts: Concept[]
+  direction: Direction
 }
 
 const MAX_CONCEPTS = 48
-const SYNONYM_SHARE = 0.75
+const SHARE = { synonym: 0.5, related: 0.7, guess: 0.4 }
 
 const synonyms = new Map<Term, Term[]>()
 for (const group of SYNONYMS) {
   const terms = group.split(' ').map(termOf)
-  for (const term of terms) synonyms.set(term, [...(synonyms.get(term) ?? []), ...terms])
+  for (const term of terms) {
+    synonyms.set(term, [...(synonyms.get(term) ?? []), ...terms.filter((other) => other !== term)])
+  }
 }
 
-export function conceptsOf(query: string): Concept[] {
-  const identifiers = identifiersIn(query.slice(0, 4000))
-  const asked = new Set([...new Set(identifiers.flatMap(termsOf))].slice(0, MAX_CONCEPTS))
+export function parseQuery(text: string, lexicon: Lexicon): Query {
+  const identifiers = identifiersIn(text.slice(0, 4000))
+  const asked = [...new Set(identifiers.flatMap(termsOf))].slice(0, MAX_CONCEPTS)
   const words = identifiers.slice(0, MAX_CONCEPTS).flatMap(wordsOf)
-  const joined = new Set(
-    words
-      .slice(1)
-      .map((word, at) => termOf(words[at] + word))
-      .filter((term) => !asked.has(term)),
-  )
-  return [
-    ...Array.from(asked, (term) => ({
-      isAsked: true,
-      terms: new Map([
-        ...(synonyms.get(term) ?? []).map((other) => [other, SYNONYM_SHARE] as const),
-        [term, 1],
-      ]),
-    })),
-    ...Array.from(joined, (term) => ({ isAsked: false, terms: new Map([[term, 1]]) })),
-  ]
+  const joined = new Set(words.slice(1).map((word, at) => termOf(words[at] + word)))
+  const guessed = [...joined].filter((term) => !asked.includes(term))
+  return {
+    concepts: [
+      ...asked.map((term) => conceptOf(term, lexicon)),
+      ...guessed.map((term) => ({
+        term,
+        isAsked: false,
+        importance: SHARE.guess,
+        synonyms: [],
+        related: [],
+      })),
+    ],
+    direction: lexicon.directionOf(asked.map((term) => [term, 1])),
+  }
 }
+
+const conceptOf = (term: Term, lexicon: Lexicon): Concept => ({
+  term,
+  isAsked: true,
+  importance: lexicon.rarityInSpeech(term),
+  synonyms: (synonyms.get(term) ?? []).map((other) => ({ term: other, share: SHARE.synonym })),
+  // Cubed, since all but the closest are more often beside the point than not.
+  related: lexicon
+    .neighboursOf(term)
+    .map((near) => ({ term: near.term, share: SHARE.related * near.similarity ** 3 })),
+})

@@ -1,8 +1,8 @@
 import { basename, dirname } from '../../fs/path'
 import { plural } from '../../fs/text'
+import { findTerm } from './analysis'
 import type { IndexedFile } from './corpus'
-import { holdersOf } from './ranking'
-import { termOf, wordsOf } from './terms'
+import { termOf, wordsOf, type Term } from './terms'
 
 const NAMES_PER_FILE = 4
 const FOLDERS = 12
@@ -54,11 +54,11 @@ function byImportance(files: readonly IndexedFile[]): { path: string; names: str
       // One word, such as `get`, is mostly used in other senses.
       return { name, term: termOf(words.join('')), trust: words.length > 1 ? 1 : 0.4 }
     })
-  const holders = holdersOf(
+  const holders = countHolders(
     weighed.map(({ term }) => term),
     sources,
   )
-  const users = new Map(weighed.map(({ name, term, trust }) => [name, holders.get(term)!.length ** trust]))
+  const users = new Map(weighed.map(({ name, term, trust }) => [name, holders.get(term)! ** trust]))
   const usersOf = (name = '') => users.get(name) ?? 0
 
   return shallowFirst
@@ -69,4 +69,17 @@ function byImportance(files: readonly IndexedFile[]): { path: string; names: str
       return { path: file.path, names, weight: file.role === 'source' ? usersOf(names[0]) : -1 }
     })
     .sort((a, b) => b.weight - a.weight)
+}
+
+/** For each term, how many files have it. */
+function countHolders(terms: readonly Term[], files: readonly IndexedFile[]): Map<Term, number> {
+  const distinct = [...new Set(terms)]
+  const counts = new Uint32Array(distinct.length)
+  // File by file, so that each one's postings are fetched from memory once.
+  for (const { analysis } of files) {
+    distinct.forEach((term, at) => {
+      if (findTerm(analysis, term) >= 0) counts[at]!++
+    })
+  }
+  return new Map(distinct.map((term, at) => [term, counts[at]!]))
 }

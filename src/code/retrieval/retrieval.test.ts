@@ -1,4 +1,5 @@
 import 'fake-indexeddb/auto'
+import { readFile } from 'node:fs/promises'
 import fc from 'fast-check'
 import { deleteDB } from 'idb'
 import { expect, test, vi } from 'vitest'
@@ -14,9 +15,11 @@ const FILES = {
   'src/menu.ts': '\ufeff// Le café du matin\r\nexport const drink = 1\r\n',
 }
 
+const loadLexicon = async () => new Uint8Array(await readFile(new URL('lexicon.bin', import.meta.url))).buffer
+
 async function indexed(files, id = crypto.randomUUID()) {
   const project = await projectOf(files)
-  const retrieval = createRetrieval(id)
+  const retrieval = createRetrieval(id, loadLexicon)
   const matches = async (query) =>
     (await retrieval.search(project.grant, { query, limit: 5, excerptLines: 8 })).matches
   return {
@@ -57,13 +60,36 @@ test('a match starts at the comment of the symbol that it is in', async () => {
   ])
 })
 
-test.each([
-  ['a comment', '// retry upload', 'z.js'],
-  ['a message', 'throw "retry of the upload"', 'z.js'],
-  ['a docstring', '"""Retry it as an upload."""', 'z.py'],
-])('words in %s count for more than the same words in code', async (_, line, path) => {
-  const { paths } = await indexed({ 'a.js': 'upload(retry, attempts)', [path]: line })
-  expect(await paths('retry an upload')).toEqual([path, 'a.js'])
+test('a word finds code that has only words on the same subject, but never as a strong match', async () => {
+  const { matches } = await indexed({
+    ...FILES,
+    'src/box.ts': 'export const open = (box) => cipher.decrypt(box)\n',
+  })
+  expect((await matches('encrypted passphrase'))[0]).toMatchObject({ path: 'src/box.ts', strong: false })
+})
+
+test('of two files with the words asked for, the one on their subject comes first', async () => {
+  const { paths } = await indexed({ 'a.js': 'open(port, font, italic)', 'z.js': 'open(port, ping, gateway)' })
+  expect(await paths('open a port')).toEqual(['z.js', 'a.js'])
+})
+
+test('code that does a thing comes before the types that name it', async () => {
+  const { paths } = await indexed({ 'a.ts': 'retry: Upload', 'z.ts': 'if (retry) upload()' })
+  expect(await paths('retry an upload')).toEqual(['z.ts', 'a.ts'])
+})
+
+test('a match is found among more files than get a close look', async () => {
+  const others = Array.from({ length: 300 }, (_, n) => [`src/${n}.js`, `if (price) return ${n}`])
+  const { paths } = await indexed({ ...Object.fromEntries(others), 'src/z.js': 'const price = dir' })
+  expect((await paths('price of a folder'))[0]).toBe('src/z.js')
+})
+
+test('a lexicon that fails to load says so, and is tried again', async () => {
+  const { grant } = await projectOf(FILES)
+  const retrieval = createRetrieval('damaged', vi.fn(loadLexicon).mockResolvedValueOnce(new ArrayBuffer(7)))
+  const search = () => retrieval.search(grant, { query: 'tax', limit: 1, excerptLines: 1 })
+  await expect(search()).rejects.toThrow('lexicon for code search is damaged')
+  expect((await search()).matches).toMatchObject([{ path: 'src/cart.py' }])
 })
 
 test('source comes before the docs, types, tests and built files that say the same', async () => {

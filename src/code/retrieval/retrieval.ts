@@ -5,7 +5,8 @@ import type { GrantFiles } from '../grant-files'
 import { within } from '../time-limit'
 import { Corpus, type IndexedFile } from './corpus'
 import { excerptOf } from './excerpt'
-import { conceptsOf } from './query'
+import { Lexicon } from './lexicon'
+import { parseQuery } from './query'
 import { fuse, rank, type Hit } from './ranking'
 import { repositoryMap } from './repository-map'
 import { openShelves } from './store'
@@ -20,12 +21,13 @@ export interface SearchRequest {
 }
 
 /** A strong match holds this much of the query, and scores this share of the best one. */
-const STRONG = { coverage: 0.4, score: 0.7 }
+const STRONG = { coverage: 0.4, score: 0.8 }
 
 /** The jobs of one project's index worker. */
-export function createRetrieval(project: string) {
+export function createRetrieval(project: string, loadLexicon: () => Promise<ArrayBuffer>) {
   const shelf = openShelves(project)
   const corpus = new Corpus(shelf('analyses'))
+  let lexicon: Lexicon | undefined
   let model: { id: string; vectors: Vectors } | undefined
   let lastMap: { files: readonly IndexedFile[]; budget: number; text: string } | undefined
 
@@ -71,11 +73,12 @@ export function createRetrieval(project: string) {
       grant: GrantFiles,
       { query, limit, excerptLines, vectors }: SearchRequest,
     ): Promise<CodeMatches> {
+      lexicon ??= new Lexicon(await loadLexicon())
       const files = await corpus.follow(grant)
-      const concepts = conceptsOf(query)
-      const { hits: byWords, weights } = rank(files, concepts)
+      const parsed = parseQuery(query, lexicon)
+      const { hits: byWords, weights } = rank(files, parsed, lexicon)
       // One word alone, such as "hi" or "commit", is talk and not a search.
-      const isSpecific = concepts.filter(({ isAsked }) => isAsked).length > 1
+      const isSpecific = parsed.concepts.filter(({ isAsked }) => isAsked).length > 1
       const { hits: near, caveat } = vectors ? await byMeaning(query, files, vectors) : {}
       const hits = (near ? fuse([byWords, near]) : byWords).slice(0, limit)
       const blobs = await grant.blobs(hits.map(({ file }) => file.entry.hash))

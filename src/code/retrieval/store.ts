@@ -8,7 +8,7 @@ export interface Shelf<Value> {
 }
 
 /** Raise it when terms, chunks or their encoding change: what was stored is then dropped. */
-const VERSION = 3
+const VERSION = 4
 const SHELVES = ['analyses', 'vectors'] as const
 
 /** A database named in this way is deleted along with its project. */
