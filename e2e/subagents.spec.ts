@@ -36,6 +36,26 @@ test("a subagent starts fresh, asks as its parent would, and its work is in the 
   await expect(latch.conversation).toContainText('1 file changed')
 })
 
+test('each subagent has its own folder and variables, and shares /tmp', async ({ latch, model }) => {
+  const shell = (command) => call('shell', { command })
+  const look = shell('echo $PWD ${WHO:-nobody} $(cat /tmp/log)')
+  const settle = (who) =>
+    shell(`mkdir /project/${who}; cd /project/${who}; export WHO=${who}; echo ${who} >> /tmp/log`)
+  const report = ({ messages }) => messages.at(-1).content
+  const subagent = (...steps) => [{ calls: [task('general', 'Look.')] }, ...steps, look, report]
+  await latch.chat('Go.', settle('parent'), ...subagent(settle('child')), ...subagent(), look, 'Done.')
+  expect(
+    model
+      .results()
+      .slice(1)
+      .map((text) => text.split('\n')[0]),
+  ).toEqual([
+    '/project/child child parent child',
+    '/project nobody parent child',
+    '/project/parent parent parent child',
+  ])
+})
+
 test('readers run side by side, and cannot write', async ({ latch, model }) => {
   let arrive
   const bothArrived = new Promise((done) => (arrive = done))

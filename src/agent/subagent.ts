@@ -43,6 +43,7 @@ function subagentTurn(parent: Turn, callId: string, specialist: Specialist, prom
     tools: parent.tools.filter(({ name }) => !PARENT_ONLY.has(name)),
     gate: new Gate(consent, specialist.readsOnly ? 'ask' : undefined),
     log,
+    io: { ...parent.io, subagent: request.id },
     onModelEvent(event) {
       if (event.type === 'contacted' || event.type === 'failover') parent.onModelEvent(event)
     },

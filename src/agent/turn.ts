@@ -24,7 +24,10 @@ export interface Turn {
   signal: AbortSignal
 }
 
-export interface ToolIo extends Pick<ToolContext, 'access' | 'tree' | 'search' | 'host' | 'service'> {
+export interface ToolIo extends Pick<
+  ToolContext,
+  'access' | 'tree' | 'search' | 'host' | 'service' | 'subagent'
+> {
   /** As `tree` last gave it, without a round trip. */
   lastTree(): Tree
 }

@@ -134,6 +134,8 @@ export interface CommandRequest {
   declared?: string[]
   /** Runs it from the project's root with these variables, apart from the turn's own session. */
   fresh?: Record<string, string>
+  /** Runs it in this subagent's own folder and variables. */
+  subagent?: string
   timeoutSeconds: number
   /** How many characters of output to return, taken from both ends. */
   keep: number

@@ -28,13 +28,15 @@ export interface ToolContext {
   seen(path: string): string | undefined
   /** Runs a subagent to its end, with a fresh context and no more rights than this turn has. */
   delegate(specialist: Specialist, prompt: string): Promise<{ entries: LogEntry[]; outcome: Outcome }>
+  /** Set for a subagent's calls, and different for each subagent. */
+  subagent?: string
   callId: string
   /** Streams into the call's card. */
   output(delta: string): void
   signal: AbortSignal
 }
 
-export type ToolOutput = Pick<ToolResult, 'text' | 'summary' | 'images' | 'changes' | 'seen' | 'card'> & {
+export type ToolOutput = Pick<ToolResult, 'text' | 'summary' | 'images' | 'changes' | 'remembered' | 'seen' | 'card'> & {
   /** For a failure that has more to show than a thrown error can carry. */
   failed?: boolean
   endsTurn?: boolean

@@ -32,6 +32,8 @@ export interface RunOptions extends Pick<Script, 'approved' | 'agreed'> {
   screen?: Screen
   /** A session for this command alone. */
   session?: Session
+  /** Each has a folder and variables of its own. All share /tmp and the jobs. */
+  subagent?: string
 }
 
 interface Job extends JobInfo {
@@ -44,6 +46,7 @@ export class Shell {
   session: Session
   private readonly options: ShellOptions
   private readonly jobs: Job[] = []
+  private readonly subagents = new Map<string, Session>()
 
   constructor(options: ShellOptions) {
     this.options = options
@@ -54,13 +57,22 @@ export class Shell {
   async run(command: string, how: RunOptions, onOutput: (text: string) => void, signal: AbortSignal) {
     const { exitCode, session } = await this.execute(
       command,
-      how.session ?? this.session,
+      how.session ?? this.sessionOf(how.subagent),
       how,
       onOutput,
       signal,
     )
-    if (!how.session) this.session = { ...session, lastExitCode: exitCode }
+    if (how.session) return exitCode
+    const next = { ...session, lastExitCode: exitCode }
+    if (how.subagent) this.subagents.set(how.subagent, { ...next, temp: {} })
+    this.session = how.subagent ? { ...this.session, temp: next.temp } : next
     return exitCode
+  }
+
+  /** A subagent starts as the shell did. */
+  sessionOf(subagent: string | undefined): Session {
+    if (!subagent) return this.session
+    return { ...(this.subagents.get(subagent) ?? this.options.session), temp: this.session.temp }
   }
 
   /** A job's state, and what it has printed since the last call. */

@@ -51,7 +51,7 @@ export function turnService(turn: TurnScope, options: TurnShellOptions): ShellSe
     readTerminals: options.readTerminals,
 
     async run(request, onOutput, signal) {
-      const { command, readOnly, approved, declared = [], fresh, timeoutSeconds, keep } = request
+      const { command, readOnly, approved, declared = [], fresh, subagent, timeoutSeconds, keep } = request
       const agreed = [...declared, ...options.agreed()]
       const narrowed = narrowing.signal
       const timeout = AbortSignal.timeout(timeoutSeconds * 1000)
@@ -73,6 +73,7 @@ export function turnService(turn: TurnScope, options: TurnShellOptions): ShellSe
         {
           approved,
           agreed,
+          subagent,
           session: fresh && newSession({ ...UNATTENDED, ...fresh }),
           engine: readOnly ? undefined : () => engine.take(agreed.includes(WEBCONTAINER_FIRST_USE.key), show),
         },
@@ -81,7 +82,7 @@ export function turnService(turn: TurnScope, options: TurnShellOptions): ShellSe
       )
       clearTimeout(timer)
       const ended = timeout.aborted ? 'timeout' : narrowed.aborted ? 'mode' : 'exit'
-      return { exitCode, ended, output: whole.text(), cwd: shell.session.cwd }
+      return { exitCode, ended, output: whole.text(), cwd: shell.sessionOf(subagent).cwd }
     },
   }
 }

@@ -39,7 +39,11 @@ export async function prepareCommand(command: string, context: ToolContext): Pro
   return {
     effects: [{ kind: readOnly ? 'inspect' : 'run', command }, ...ofGit, ...firstUses],
     run: (limits, onOutput = context.output) =>
-      shell.run({ command, readOnly, approved, declared, ...limits }, onOutput, context.signal),
+      shell.run(
+        { command, readOnly, approved, declared, subagent: context.subagent, ...limits },
+        onOutput,
+        context.signal,
+      ),
   }
 }
 
