@@ -46,6 +46,29 @@ test('every mode reads memory in a later chat, once, and read-only modes cannot 
   expect(sent(model).match(/Use tabs/g)).toHaveLength(1)
 })
 
+test("a turn's receipt lists what it and its subagents changed in memory", async ({ page, latch }) => {
+  await latch.start({ a: 'a' })
+  await latch.chooseMode('Build')
+  const remember = (title, text) => call('remember', { title, text })
+  const delegated = [
+    call('task', { agent: 'general', prompt: 'Note it.' }),
+    remember('Port', 'It is 8123.'),
+    'Noted.',
+  ]
+  await latch.chat('Remember.', remember('Indent', 'Use tabs.'), ...delegated, 'Done.')
+  await latch.chat('Forget.', remember('Indent', ''), remember('Unknown', ''), 'Done.')
+  await page.reload()
+
+  const receipts = page.locator('[data-turn-end]')
+  await expect(receipts.first().locator('summary')).toHaveText([
+    'Saved the memory “Indent”',
+    'Saved the memory “Port”',
+  ])
+  await expect(receipts.last().locator('summary')).toHaveText(['Deleted the memory “Indent”'])
+  await receipts.getByText('“Port”').click()
+  await expect(receipts.first()).toContainText('It is 8123.')
+})
+
 test('the user can add, edit and delete a memory, and the chat hears of it', async ({
   page,
   latch,

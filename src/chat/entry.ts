@@ -127,11 +127,19 @@ export interface ToolResult {
   /** A few words for the call's card, such as "3 matches". */
   summary?: string
   changes?: Change[]
+  remembered?: MemoryChange
   /** Hashes of the files whose content the model now knows, by path. */
   seen?: Record<string, string>
   card?: Card
   /** The rules of a folder that this call was the first to enter. */
   context?: Attachment[]
+}
+
+export interface MemoryChange {
+  title: string
+  /** Empty for a memory that was deleted. */
+  text: string
+  shared: boolean
 }
 
 export interface Compaction {

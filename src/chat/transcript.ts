@@ -4,7 +4,15 @@ import { MODES } from '../modes/table'
 import type { Card, FindingsReport } from './card'
 import type { LogEntry } from './entry'
 import { planToMarkdown } from './plan'
-import { describeMarker, describeOutcome, readableArguments, receiptPaths, rowsOf, type Row } from './view'
+import {
+  describeMarker,
+  describeMemoryChange,
+  describeOutcome,
+  readableArguments,
+  receiptPaths,
+  rowsOf,
+  type Row,
+} from './view'
 
 export const transcript = (title: string, log: readonly LogEntry[]): string =>
   `${[`# ${title}`, ...rowsOf(log).flatMap(blocksOf)].filter(Boolean).join('\n\n')}\n`
@@ -24,7 +32,8 @@ function blocksOf(row: Row): string[] {
     case 'end': {
       const paths = receiptPaths(row.entry.receipt)
       const receipt = `_${plural(paths.length, 'file')} changed${row.undone ? ', then undone' : ''}_`
-      return [describeOutcome(row.entry.outcome), receipt, paths.map((path) => `- \`${path}\``).join('\n')]
+      const items = [...paths.map((path) => `\`${path}\``), ...row.remembered.map(describeMemoryChange)]
+      return [describeOutcome(row.entry.outcome), receipt, items.map((item) => `- ${item}`).join('\n')]
     }
     case 'marker':
       return [`_${describeMarker(row.entry)}_`]

@@ -2,7 +2,7 @@
 import type { Change } from '../fs/change'
 import { MODES, type ModeChoice } from '../modes/table'
 import type { Card } from './card'
-import type { EntryOf, LogEntry, Outcome, ToolCall } from './entry'
+import type { EntryOf, LogEntry, MemoryChange, Outcome, ToolCall } from './entry'
 import { liveEntries } from './log'
 
 /** One thing on screen. A row never changes: when there is more to show, another takes its place. */
@@ -28,6 +28,8 @@ export interface EndRow {
   entry: EntryOf<'end'>
   message: EntryOf<'user'> | undefined
   undone: boolean
+  /** The turn's changes to memory, in order. */
+  remembered: MemoryChange[]
 }
 
 /** Follows a growing log at the cost of what is new. Rows that an entry does not touch keep their identity. */
@@ -76,7 +78,7 @@ export class ChatView {
         break
       }
       case 'end':
-        rows.push({ kind: 'end', entry, message, undone: false })
+        rows.push({ kind: 'end', entry, message, undone: false, remembered: this.rememberedInTurn() })
         break
       case 'undo':
       case 'redo': {
@@ -91,7 +93,21 @@ export class ChatView {
         rows.push({ kind: 'marker', entry })
     }
   }
+
+  private rememberedInTurn(): MemoryChange[] {
+    const turn = this.rows.slice(this.rows.findLastIndex(({ kind }) => kind === 'message') + 1)
+    return turn.flatMap((row) => (row.kind === 'call' && row.result ? rememberedBy(row.result) : []))
+  }
 }
+
+function rememberedBy(entry: LogEntry): MemoryChange[] {
+  if (entry.type !== 'result') return []
+  if (entry.card?.kind === 'subagent') return entry.card.entries.flatMap(rememberedBy)
+  return entry.remembered ? [entry.remembered] : []
+}
+
+export const describeMemoryChange = ({ title, text, shared }: MemoryChange): string =>
+  `${text ? 'Saved' : 'Deleted'} the ${shared ? 'shared ' : ''}memory “${title}”`
 
 export const rowsOf = (log: readonly LogEntry[]): readonly Row[] => new ChatView().update(log)
 

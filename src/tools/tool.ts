@@ -36,7 +36,10 @@ export interface ToolContext {
   signal: AbortSignal
 }
 
-export type ToolOutput = Pick<ToolResult, 'text' | 'summary' | 'images' | 'changes' | 'remembered' | 'seen' | 'card'> & {
+export type ToolOutput = Pick<
+  ToolResult,
+  'text' | 'summary' | 'images' | 'changes' | 'remembered' | 'seen' | 'card'
+> & {
   /** For a failure that has more to show than a thrown error can carry. */
   failed?: boolean
   endsTurn?: boolean

@@ -15,9 +15,10 @@ export const remember = defineTool({
       : []),
   ],
   async run({ title, text, shared = false }, context) {
-    await context.service<MemoryService>('memory').remember({ title, text, shared })
-    if (!text) return { text: 'Deleted.', summary: 'deleted' }
+    const remembered = { title, text, shared }
+    await context.service<MemoryService>('memory').remember(remembered)
+    if (!text) return { text: 'Deleted.', summary: 'deleted', remembered }
     const kind = isCore({ text }) ? 'core memory' : 'note'
-    return { text: `Saved as a ${kind}.`, summary: kind }
+    return { text: `Saved as a ${kind}.`, summary: kind, remembered }
   },
 })

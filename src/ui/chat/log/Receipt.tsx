@@ -1,8 +1,8 @@
 import RotateCw from 'lucide-solid/icons/rotate-cw'
 import Undo from 'lucide-solid/icons/undo-2'
-import { createMemo, createSignal, Show } from 'solid-js'
+import { createMemo, createSignal, For, Show } from 'solid-js'
 import type { EntryOf } from '../../../chat/entry'
-import { describeOutcome, receiptPaths, type EndRow } from '../../../chat/view'
+import { describeMemoryChange, describeOutcome, receiptPaths, type EndRow } from '../../../chat/view'
 import { plural } from '../../../fs/text'
 import { Button } from '../../kit/Button'
 import { Notice } from '../../kit/Notice'
@@ -10,14 +10,16 @@ import { attempt } from '../../kit/toast'
 import { confirmOverwrite } from '../../review/confirm-overwrite'
 import { PlanResult } from '../cards/PlanResult'
 import { useChat } from '../chat-context'
+import { Fold } from '../Fold'
 import { Slot } from '../Slot'
+import { Output } from '../Verbatim'
 import { Changes } from './Changes'
 import styles from './Log.module.css'
 
 /** The end of a turn: how it ended, and what it changed. */
 export function Receipt(props: { row: EndRow }) {
   const chat = useChat()
-  const { entry, message, undone } = props.row
+  const { entry, message, undone, remembered } = props.row
   const files = receiptPaths(entry.receipt).length
   const finishedPlan = createMemo(() => chat.plans().find((state) => state.finishedIn === entry.turn))
   const isLastTurn = () => chat.rows().findLast((row) => row.kind !== 'marker') === props.row
@@ -33,7 +35,7 @@ export function Receipt(props: { row: EndRow }) {
           {describeOutcome(entry.outcome)}
         </Notice>
       </Show>
-      <div class={styles.receipt} data-changed={files > 0}>
+      <div class={styles.receipt} data-changed={files + remembered.length > 0}>
         <div class={styles.receiptBar}>
           <Show when={entry.outcome.kind === 'stopped'}>
             <span>{describeOutcome(entry.outcome)}</span>
@@ -48,6 +50,16 @@ export function Receipt(props: { row: EndRow }) {
           </Show>
         </div>
         <Changes changes={entry.receipt} />
+        <For each={remembered}>
+          {(change) => (
+            <Fold summary={<span>{describeMemoryChange(change)}</span>}>
+              <Show when={change.text}>
+                <Output text={change.text} />
+              </Show>
+              <small>Undo turn leaves memory as it is. Change it under Settings → Memory.</small>
+            </Fold>
+          )}
+        </For>
       </div>
       <Show when={finishedPlan()}>{(state) => <PlanResult state={state()} />}</Show>
     </div>
