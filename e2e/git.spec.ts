@@ -1,7 +1,8 @@
 import AxeBuilder from '@axe-core/playwright'
 import { nativeRepository, serveRepository, startProxy } from './support/git'
 import { serveGitHub } from './support/github'
-import { call, test as base, expect } from './support/latch'
+import { openTerminal } from './support/terminal'
+import { call, test as base, expect } from './support/workbench'
 
 const TOKEN = 'token-for-tests'
 
@@ -193,6 +194,18 @@ test("the agent branches and commits, its push asks first, and GitHub's API ends
     'href',
     `${server.url}/compare/fix?expand=1`,
   )
+})
+
+test('a file with a huge hunk is shown page by page', async ({ page, bench }) => {
+  await bench.start({ 'large.txt': 'an old line\n'.repeat(5000) })
+  await (await openTerminal(page)).run('echo new > large.txt')
+  await bench.tab('Changes').click()
+  await expect(page.getByText('Too large to take by hunk')).toBeVisible()
+  await page.getByRole('button', { name: 'Show more (4,801 lines left)' }).click()
+  await expect(page.getByRole('group', { name: 'Diff of large.txt' }).getByText('an old line')).toHaveCount(
+    600,
+  )
+  await page.screenshot({ path: '/tmp/branches-s1.png' })
 })
 
 test('?repo= offers to clone without a request, and a cancelled clone leaves nothing', async ({

@@ -90,21 +90,38 @@ test('typing in the editor', async ({ page, bench }) => {
   }
 })
 
-/** The longest task of the main thread while `act` runs. The browser reports none under 50 ms. */
+/** The longest task of the page's main thread while `act` runs, in processor time, which other load does not add to. */
 async function reportLongestTask(page, what, act) {
-  await page.evaluate(() => {
-    window.longest = 0
-    window.observer?.disconnect()
-    window.observer = new PerformanceObserver((list) => {
-      for (const { duration } of list.getEntries()) window.longest = Math.max(window.longest, duration)
-    })
-    window.observer.observe({ type: 'longtask' })
+  const browser = page.context().browser()
+  await browser.startTracing(page, {
+    categories: ['devtools.timeline', 'disabled-by-default-devtools.timeline'],
   })
   await act()
-  const longest = await page.evaluate(
-    () => new Promise((done) => setTimeout(() => done(window.longest), 500)),
+  await page.evaluate(() => new Promise((done) => requestIdleCallback(done)))
+  const { traceEvents } = JSON.parse(await browser.stopTracing())
+  const main = traceEvents.find(({ name }) => name === 'Paint')
+  const tasks = traceEvents.filter(
+    ({ name, pid, tid }) => name === 'RunTask' && pid === main.pid && tid === main.tid,
   )
-  report(`${what}: longest task over 50 ms`, longest, 'ms', 'target 0 ms')
+  if (process.env.DETAIL)
+    for (const t of tasks.toSorted((a, b) => (b.tdur ?? 0) - (a.tdur ?? 0)).slice(0, 3))
+      console.log(
+        'DETAIL',
+        t.tdur,
+        traceEvents
+          .filter((e) => e.tid === t.tid && e.ts >= t.ts && e.ts < t.ts + t.dur && e.tdur > 4000)
+          .map(
+            (e) =>
+              `${e.name}:${e.tdur}:${e.args?.data?.type ?? ''}${e.args?.data?.url?.split('/').at(-1) ?? ''}`,
+          )
+          .join(' '),
+      )
+  report(
+    `${what}: longest task`,
+    tasks.reduce((most, { tdur = 0 }) => Math.max(most, tdur), 0) / 1000,
+    'ms',
+    'target 50 ms',
+  )
 }
 
 test('finding a path among 100,000', async ({ page, bench, latch }) => {
@@ -127,12 +144,16 @@ test('the diff of a large file whose lines were shuffled', async ({ page, bench,
   await latch.chooseMode('Agent')
   await agentRuns({ latch, model }, 'sort large.ts > sorted; mv sorted large.ts')
   await reportLongestTask(page, '20,000 shuffled lines, Review', async () => {
-    await latch.button('Review').click()
+    await latch.button('Review changes').click()
     await page.getByText(/^Show more/).click()
+    await page.getByText(/^Show more/).hover()
   })
   await page.keyboard.press('Escape')
   await reportLongestTask(page, '20,000 shuffled lines, Changes', async () => {
     await bench.tab('Changes').click()
-    await page.locator('.cm-changedLine, .cm-deletedChunk').first().waitFor()
+    await page
+      .getByRole('region', { name: 'Dock' })
+      .getByText(/^Show more/)
+      .hover()
   })
 })

@@ -11,13 +11,14 @@ import {
 } from 'solid-js'
 import type { Comparison, HunkAction, HunkRange } from '../../protocol/git'
 import { IconButton } from '../kit/Button'
+import { DiffView } from '../kit/DiffView'
 import { Empty } from '../kit/Empty'
 import { loadLanguage } from '../kit/syntax'
 import { toast } from '../kit/toast'
 import { useProject } from '../project-context'
 import type { GitActions } from './actions'
 import styles from './Changes.module.css'
-import { compared, mergeViewState } from './merge-view'
+import { compared, hasHugeHunk, mergeViewState } from './merge-view'
 
 const HUNK_LABELS: Record<HunkAction, string> = {
   stage: 'Stage hunk',
@@ -84,28 +85,43 @@ export function FileDiff(props: { path: string; comparison: Comparison; actions:
     toast(`Reverted a hunk of ${path}.`, { action: { label: 'Put it back', run } })
   }
 
-  const view = new EditorView()
-  onCleanup(() => view.destroy())
-  createEffect(() => {
+  const state = createMemo(() => {
     const sides = diff.latest
-    if (!sides) return
+    if (!sides) return undefined
     const buttons = offered.map((action) => ({
       label: HUNK_LABELS[action],
       run: (range: HunkRange) => void props.actions.guard(() => apply(action, sides.version, range)),
     }))
+    return mergeViewState(sides, `Diff of ${props.path}`, buttons, untrack(() => loaded.latest?.[1]) ?? [])
+  })
+  const isPaged = createMemo(() => Boolean(state() && hasHugeHunk(state()!)))
+
+  const view = new EditorView()
+  onCleanup(() => view.destroy())
+  createEffect(() => {
+    if (!state() || isPaged()) return
     const { scrollTop } = view.scrollDOM
-    view.setState(
-      mergeViewState(sides, `Diff of ${props.path}`, buttons, untrack(() => loaded.latest?.[1]) ?? []),
-    )
+    view.setState(state()!)
     view.scrollDOM.scrollTop = scrollTop
   })
 
   return (
     <>
-      <FileHeader path={props.path} />
-      <div class={styles.diff} hidden={!text() || !diff.latest}>
+      <FileHeader path={props.path}>
+        <Show when={isPaged() && text() && offered[0]}>
+          <small>Too large to take by hunk</small>
+        </Show>
+      </FileHeader>
+      <div class={styles.diff} hidden={!text() || !state() || isPaged()}>
         {view.dom}
       </div>
+      <Show when={isPaged() && text()}>
+        {(sides) => (
+          <div class={styles.pagedDiff} tabindex={0}>
+            <DiffView path={props.path} before={sides().before} after={sides().after} />
+          </div>
+        )}
+      </Show>
       <Show when={note()}>{(why) => <Empty title="No lines to compare">{why()}</Empty>}</Show>
     </>
   )

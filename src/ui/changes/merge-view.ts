@@ -102,6 +102,12 @@ export function mergeViewState(
   })
 }
 
+/** The merge view draws all of a hunk's old lines at once, which for more than this stalls the page. */
+const LONGEST_HUNK = 50_000
+
+export const hasHugeHunk = (state: EditorState): boolean =>
+  getChunks(state)!.chunks.some(({ fromA, toA }) => toA - fromA > LONGEST_HUNK)
+
 function control(button: HunkButton | undefined): HTMLElement {
   const element = Object.assign(document.createElement('button'), {
     textContent: button?.label,
