@@ -205,7 +205,15 @@ test('a file with a huge hunk is shown page by page', async ({ page, bench }) =>
   await expect(page.getByRole('group', { name: 'Diff of large.txt' }).getByText('an old line')).toHaveCount(
     600,
   )
-  await page.screenshot({ path: '/tmp/branches-s1.png' })
+})
+
+test('a long branch name fits the status bar of a phone', async ({ page, bench }) => {
+  await bench.start({ 'a.txt': 'a\n' })
+  await (await openTerminal(page)).run(`git switch -c ${'long-'.repeat(20)}name`)
+  await page.setViewportSize({ width: 390, height: 700 })
+  const bar = page.getByRole('contentinfo')
+  await expect(bar).toContainText('long-name')
+  expect(await bar.evaluate(({ scrollWidth }) => scrollWidth)).toBe(390)
 })
 
 test('?repo= offers to clone without a request, and a cancelled clone leaves nothing', async ({

@@ -103,19 +103,6 @@ async function reportLongestTask(page, what, act) {
   const tasks = traceEvents.filter(
     ({ name, pid, tid }) => name === 'RunTask' && pid === main.pid && tid === main.tid,
   )
-  if (process.env.DETAIL)
-    for (const t of tasks.toSorted((a, b) => (b.tdur ?? 0) - (a.tdur ?? 0)).slice(0, 3))
-      console.log(
-        'DETAIL',
-        t.tdur,
-        traceEvents
-          .filter((e) => e.tid === t.tid && e.ts >= t.ts && e.ts < t.ts + t.dur && e.tdur > 4000)
-          .map(
-            (e) =>
-              `${e.name}:${e.tdur}:${e.args?.data?.type ?? ''}${e.args?.data?.url?.split('/').at(-1) ?? ''}`,
-          )
-          .join(' '),
-      )
   report(
     `${what}: longest task`,
     tasks.reduce((most, { tdur = 0 }) => Math.max(most, tdur), 0) / 1000,

@@ -50,6 +50,15 @@ export function createBranches(project: OpenProject, api: Remote<WorkspaceApi>['
     )
   }
 
+  /** Puts a working copy on screen, which is to show a chat that works on it. */
+  async function open(copy: string): Promise<void> {
+    if (project.shown().copy === copy) return
+    await desk.flush()
+    const latest = chatOf(copy)
+    if (latest) await chats.select(latest.id)
+    else chats.create(copy === MAIN_COPY ? {} : { copy, title: freeTitle('Untitled') })
+  }
+
   async function settle(...copies: string[]): Promise<void> {
     if (copies.some(turnOn))
       throw new Error(
@@ -81,17 +90,9 @@ export function createBranches(project: OpenProject, api: Remote<WorkspaceApi>['
     show,
     turnOn,
     titleOf,
+    open,
     find: (copy: string) => list().find((branch) => branch.copy === copy),
     compare: (from: string, to: string) => api.compare(id, from, to),
-
-    /** Puts a working copy on screen, which is to show a chat that works on it. */
-    async open(copy: string): Promise<void> {
-      if (project.shown().copy === copy) return
-      await desk.flush()
-      const latest = chatOf(copy)
-      if (latest) await chats.select(latest.id)
-      else chats.create(copy === MAIN_COPY ? {} : { copy, title: freeTitle('Untitled') })
-    },
 
     async build(state: PlanState): Promise<void> {
       if (isStarting()) return
@@ -110,9 +111,8 @@ export function createBranches(project: OpenProject, api: Remote<WorkspaceApi>['
     },
 
     async drop(copy: string): Promise<void> {
+      if (project.shown().copy === copy) await open(MAIN_COPY)
       for (const chat of chats.list().filter((it) => it.copy === copy)) await chats.remove(chat.id)
-      // A chat with nothing in it yet is not in the list.
-      if (project.shown().copy === copy) chats.create()
       await api.drop(id, copy)
     },
   }
