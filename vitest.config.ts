@@ -6,7 +6,6 @@ export default defineConfig({
   test: {
     include: ['src/**/*.test.ts'],
     exclude: ['src/templates/*/**'],
-    setupFiles: 'src/storage/locks.fixture.ts',
     testTimeout: 60_000,
   },
 })

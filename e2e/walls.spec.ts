@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { callsOf, FILES, validCallsOf, WRITES } from '../src/app/random-calls.fixture'
 import { call, expect, test } from './support/latch'
 import { listen } from './support/server'

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 
 /** The project that random calls are aimed at. */
 export const FILES = {

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { MODES } from '../modes/table'
 import { MEMORY_LIMITS, memoriesIn, saveMemory } from '../protocol/memory'

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { afterAll, expect, test, vi } from 'vitest'
 import * as z from 'zod'
 import { listen } from '../../e2e/support/server'

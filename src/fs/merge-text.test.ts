@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import { nativeFolder } from '../../e2e/support/git'
 import { mergeText } from './merge-text'

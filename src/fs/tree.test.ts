@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { invert } from './change'
 import { FOLDER, hashBlob } from './entry'

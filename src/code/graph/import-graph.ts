@@ -1,4 +1,4 @@
-import ts from 'typescript'
+import ts from 'typescript-6'
 import { isInNodeModules, isWithin, dirname } from '../../fs/path'
 import { isScript, type GraphEdge, type GraphQuery } from '../../protocol/code'
 import { joinRelative, type Disk } from '../language/disk'

@@ -1,4 +1,4 @@
-import ts from 'typescript'
+import ts from 'typescript-6'
 import { dirname, isInNodeModules, joinPath } from '../../fs/path'
 import { foldersAbove, type Disk } from './disk'
 import { hostOf, toFileName, toPath } from './host'

@@ -1,4 +1,5 @@
-import ts from 'typescript'
+// TypeScript 7 is a native program, and its build for WebAssembly is experimental, so the browser runs 6.
+import ts from 'typescript-6'
 import type { Disk } from './disk'
 
 // TypeScript wants absolute paths: the project's root is `/`.

@@ -1,6 +1,6 @@
 import { basename } from '../../fs/path'
 
-const files = import.meta.glob<string>('../../../node_modules/typescript/lib/lib*.d.ts', {
+const files = import.meta.glob<string>('../../../node_modules/typescript-6/lib/lib*.d.ts', {
   query: '?raw',
   import: 'default',
   eager: true,

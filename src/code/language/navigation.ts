@@ -1,4 +1,4 @@
-import ts from 'typescript'
+import ts from 'typescript-6'
 import { basename } from '../../fs/path'
 import type { Completion, Hover, NamedSymbol, Place } from '../../protocol/code'
 import { toFileName, toPath } from './host'

@@ -1,5 +1,5 @@
 import { parse } from 'jsonc-parser'
-import ts from 'typescript'
+import ts from 'typescript-6'
 import * as z from 'zod/mini'
 import { joinPath } from '../../fs/path'
 import { foldersAbove, type Disk } from './disk'

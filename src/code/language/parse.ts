@@ -1,4 +1,4 @@
-import ts from 'typescript'
+import ts from 'typescript-6'
 import type { Fault } from '../problem'
 
 export const faultOf = ({ start = 0, length = 0, messageText, code }: ts.Diagnostic): Fault => ({

@@ -1,4 +1,4 @@
-import ts from 'typescript'
+import ts from 'typescript-6'
 import { formatBytes } from '../../fs/limits'
 import { Configs, type Config } from './configs'
 import type { Disk } from './disk'

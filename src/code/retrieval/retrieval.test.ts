@@ -1,6 +1,6 @@
 import 'fake-indexeddb/auto'
 import { readFile } from 'node:fs/promises'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { deleteDB } from 'idb'
 import { expect, test, vi } from 'vitest'
 import { projectOf } from '../project.fixture'

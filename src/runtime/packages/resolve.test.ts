@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import maxSatisfying from 'semver/ranges/max-satisfying'
 import { expect, test } from 'vitest'
 import { lockedPackages, Place, unmetEdges } from './graph'

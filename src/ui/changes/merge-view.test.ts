@@ -1,6 +1,6 @@
 import { Chunk } from '@codemirror/merge'
 import { Text } from '@codemirror/state'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { splitLines } from '../../fs/line-diff'
 import { rangeOf } from './merge-view'

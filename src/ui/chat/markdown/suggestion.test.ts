@@ -1,5 +1,5 @@
 import { createPatch } from 'diff'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { parseSuggestion, patched } from './suggestion'
 
