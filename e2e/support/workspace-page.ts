@@ -32,5 +32,5 @@ export async function serveWorkspacePage(more = {}) {
   })
 }
 
-/** The page has a chunk of the same name. Only the worker serves a heartbeat. */
-const isWorker = (name) => readFileSync(`dist/app/assets/${name}`, 'utf8').includes('heartbeat')
+/** The page has a chunk of the same name. Only the worker names a lock after its thread. */
+const isWorker = (name) => readFileSync(`dist/app/assets/${name}`, 'utf8').includes('thread:')

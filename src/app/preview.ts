@@ -3,7 +3,7 @@ import { messageOf } from '../fs/text'
 import type { RunProgram } from '../protocol/engine'
 import type { Access } from '../protocol/files'
 import { folderOf, type PreviewApi, type PreviewState, type SiteApi } from '../protocol/preview'
-import { link, untilAborted } from '../protocol/rpc'
+import { reconnecting, untilAborted, type Link } from '../protocol/rpc'
 import { allowedHostsSetting } from '../protocol/sandbox'
 import { DisposableThread } from '../protocol/thread'
 import type { LivePage } from '../runtime/preview/live-page'
@@ -36,53 +36,74 @@ const previewThread = () =>
     () => new Worker(new URL('../../workers/preview.ts', import.meta.url), { type: 'module' }),
   )
 
+/** A site on the preview's thread. If that dies, the next call opens the site again on a new one. */
+function siteOn(thread: DisposableThread<PreviewApi>, access: Access, onLost?: (reason: string) => void) {
+  let opened: Promise<Link<SiteApi>> | undefined
+  async function open(): Promise<Link<SiteApi>> {
+    try {
+      return await thread.connect(
+        async (api) => api.open(await access.share()),
+        (reason) => {
+          opened = undefined
+          onLost?.(reason)
+        },
+      )
+    } catch (error) {
+      opened = undefined
+      throw error
+    }
+  }
+  return {
+    api: reconnecting(async () => (await (opened ??= open())).api),
+    close: () => void opened?.then((site) => site.close()).catch(() => {}),
+  }
+}
+
 function createPreview(project: OpenProject): Preview {
   const thread = previewThread()
   const [state, setState] = createSignal<PreviewState>({ status: 'stopped', address: '/', entries: [] })
   const [serverUrl, setServerUrl] = createSignal<string>()
   const hosts = () => project.settings.get(allowedHostsSetting)
-  const siteOf = (access: Access) =>
-    thread.run(async (api) => link<SiteApi>(await api.open(await access.share())))
   const reveal = () => project.shown() === project && project.desk.reveal(PREVIEW_VIEW)
   let shown: LivePage | undefined
   let folder: string | undefined
 
   function show(parent: HTMLElement): () => void {
     setState({ status: 'loading', address: '/', entries: [] })
-    const started = Promise.all([siteOf(project.access), import('../runtime/preview/live-page')]).then(
-      ([site, { LivePage }]) => {
-        const live = new LivePage({
-          site: site.api,
-          parent,
-          folder,
-          unattended: false,
-          hosts,
-          onChange: setState,
-        })
-        shown = live
-        void live.load()
-        return createRoot((dispose) => {
-          createEffect(on(project.revision, () => void live.refresh().catch(() => {}), { defer: true }))
-          createEffect(
-            on(hosts, (now, before) => before && String(now) !== String(before) && void live.restart()),
-          )
-          return () => {
-            dispose()
-            live.stop()
-            live.clearConsole()
-            site.close()
-            if (shown === live) shown = undefined
-          }
-        })
-      },
-    )
-    started.catch((error: unknown) =>
-      setState({
-        status: 'stopped',
-        address: '/',
-        entries: [{ level: 'error', text: messageOf(error), count: 1 }],
-      }),
-    )
+    const fail = (text: string) =>
+      setState((now) => ({ ...now, status: 'stopped', entries: [{ level: 'error', text, count: 1 }] }))
+    const started = import('../runtime/preview/live-page').then(({ LivePage }) => {
+      const site = siteOn(thread, project.access, (reason) => {
+        // Only the site that was lost knew whether this console may hold a secret.
+        live.stop()
+        live.clearConsole()
+        fail(reason)
+      })
+      const live = new LivePage({
+        site: site.api,
+        parent,
+        folder,
+        unattended: false,
+        hosts,
+        onChange: setState,
+      })
+      shown = live
+      void live.load()
+      return createRoot((dispose) => {
+        createEffect(on(project.revision, () => void live.refresh().catch(() => {}), { defer: true }))
+        createEffect(
+          on(hosts, (now, before) => before && String(now) !== String(before) && void live.restart()),
+        )
+        return () => {
+          dispose()
+          live.stop()
+          live.clearConsole()
+          site.close()
+          if (shown === live) shown = undefined
+        }
+      })
+    })
+    started.catch((error: unknown) => fail(messageOf(error)))
     return () =>
       void started.then(
         (hide) => hide(),
@@ -119,7 +140,7 @@ function createPreview(project: OpenProject): Preview {
     async serve({ access, seesSecrets, signal }) {
       const { previewService } = await import('../runtime/preview/service')
       async function own() {
-        const site = await siteOf(access)
+        const site = siteOn(thread, access)
         void untilAborted(signal).then(() => site.close())
         return { site: site.api, hosts, folder }
       }

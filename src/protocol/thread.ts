@@ -7,41 +7,53 @@ export interface Thread<Api> {
   terminate(reason?: string): void
 }
 
-interface Heartbeat {
-  /** The name of a Web Lock that the worker holds for as long as it lives. */
-  heartbeat(): Promise<string>
+const DIED = 'A background thread stopped unexpectedly. Try again.'
+
+interface Owner {
+  /** `lock` names a Web Lock that the worker holds for as long as it lives. */
+  watch(lock: string): void
 }
 
-/** The one call in each file of `workers/`. */
+/** The one call in each file of `workers/`. No job starts until its owner can tell if it kills the worker. */
 export function serveThread(api: object): void {
-  const name = `thread:${crypto.randomUUID()}`
-  const held = new Promise<string>((granted) => {
-    void navigator.locks.request(name, () => new Promise(() => granted(name)))
+  const scope = self as Endpoint
+  const watched = Promise.withResolvers<void>()
+  const owner = link<Owner>(
+    {
+      postMessage: (message, transfer) => scope.postMessage(message, transfer),
+      addEventListener: (type, listener) =>
+        scope.addEventListener(type, (event) => void watched.promise.then(() => listener(event))),
+    },
+    api,
+  )
+  void navigator.locks.request(`thread:${crypto.randomUUID()}`, (lock) => {
+    owner.api.watch(lock!.name).catch(() => {})
+    watched.resolve()
+    return new Promise(() => {})
   })
-  link(self as Endpoint, { ...api, heartbeat: () => held } satisfies Heartbeat)
 }
 
 export function connectThread<Api>(worker: Worker): Thread<Api> {
-  let onEnd = () => {}
-  const ended = new Promise<void>((done) => (onEnd = done))
-  const connection: Link<Api> = link(worker, {}, () => {
-    worker.terminate()
-    onEnd()
-  })
-  const crashed = () => connection.close('A background thread stopped unexpectedly. Try again.')
-
-  // A killed worker sends no event, but the browser releases its locks.
+  const ended = Promise.withResolvers<void>()
   let started = false
-  worker.addEventListener('error', () => started || crashed())
-  void (connection.api as Remote<Heartbeat>)
-    .heartbeat()
-    .then((name) => {
+  const owner: Owner = {
+    // A killed worker sends no event, but the browser releases its locks.
+    watch(lock) {
       started = true
-      return navigator.locks.request(name, () => {})
-    })
-    .then(crashed, crashed)
+      void navigator.locks.request(lock, () => connection.close(DIED))
+    },
+  }
+  const connection: Link<Api> = link(worker, owner, () => {
+    worker.terminate()
+    ended.resolve()
+  })
+  worker.addEventListener('error', () => started || connection.close(DIED))
 
-  return { api: connection.api, ended, terminate: (reason = 'Stopped.') => connection.close(reason) }
+  return {
+    api: connection.api,
+    ended: ended.promise,
+    terminate: (reason = 'Stopped.') => connection.close(reason),
+  }
 }
 
 /**
@@ -69,6 +81,21 @@ export class DisposableThread<Api> {
     } finally {
       signal?.removeEventListener('abort', dispose)
     }
+  }
+
+  /** Links to a port that the worker serves. A port says nothing when its worker dies, so `onLost` does. */
+  async connect<Served>(
+    open: (api: Remote<Api>) => Promise<MessagePort>,
+    onLost: (reason: string) => void,
+  ): Promise<Link<Served>> {
+    const { api, ended } = (this.thread ??= this.spawn())
+    let served: Link<Served> | undefined = link(await open(api), {}, () => (served = undefined))
+    void ended.then(() => {
+      if (!served) return
+      served.close(DIED)
+      onLost(DIED)
+    })
+    return served
   }
 
   dispose(): void {
