@@ -34,7 +34,7 @@ export const APP_POLICY = [
 ].join('; ')
 
 /** The page also states `APP_POLICY` itself, for its first load from a plain host. Only a header can add this. */
-const APP_HEADER_POLICY = `${APP_POLICY}; frame-ancestors 'none'`
+const APP_HEADER_POLICY = `${APP_POLICY}; frame-ancestors 'self'`
 
 /** Gives the page an opaque origin. It closes its own network, before it runs anything. */
 const SANDBOX_POLICY = 'sandbox allow-scripts allow-forms allow-modals allow-pointer-lock'

@@ -31,7 +31,8 @@ export async function openSandbox<Api>(options: SandboxOptions): Promise<Sandbox
   const element = document.createElement('iframe')
   element.title = show?.title ?? 'Sandbox'
   element.style.cssText = show ? 'display:block;width:100%;height:100%;border:0' : 'display:none'
-  element.srcdoc = '<!doctype html><body style="margin:0;overflow:hidden">'
+  // Not `srcdoc`, where Firefox matches nothing against the `'self'` of the policy that it inherits.
+  element.src = 'fence.html'
   await new Promise((loaded) => {
     element.onload = loaded
     ;(show?.parent ?? document.body).append(element)
