@@ -48,16 +48,21 @@ export async function openSandbox<Api>(options: SandboxOptions): Promise<Sandbox
   }
 }
 
+const failure = (why: string) => new Error(`The sandbox ${why}, so no code was run. Reload Latch.`)
+
 function loadSandboxPage(fence: HTMLIFrameElement, page: URL): Promise<Window> {
-  const inside = fence.contentDocument!
-  const policy = { httpEquiv: 'Content-Security-Policy', content: `frame-src ${page.origin}${page.pathname}` }
+  const inside = fence.contentDocument
+  if (!inside) throw failure('did not load')
+  // To Firefox, a page that the service worker has added headers to comes from that worker's address.
+  const sources = `${page.origin}${page.pathname} ${new URL('service.js', page).href}`
+  const policy = { httpEquiv: 'Content-Security-Policy', content: `frame-src ${sources}` }
   inside.head.append(Object.assign(inside.createElement('meta'), policy))
   const frame = Object.assign(inside.createElement('iframe'), { src: page.href, title: fence.title })
   frame.style.cssText = 'display:block;width:100vw;height:100vh;border:0'
   inside.body.append(frame)
 
   return new Promise((resolve, reject) => {
-    const fail = (why: string) => reject(new Error(`The sandbox ${why}, so no code was run. Reload Latch.`))
+    const fail = (why: string) => reject(failure(why))
     const timer = setTimeout(fail, START_TIMEOUT_MS, 'did not load')
     fence.contentWindow!.addEventListener('message', ({ source, origin }) => {
       if (source !== frame.contentWindow) return

@@ -8,9 +8,11 @@ export function checkBrowser(): void {
     'compression streams': 'DecompressionStream' in globalThis,
     popovers: 'showPopover' in HTMLElement.prototype,
     'iterator helpers': 'Iterator' in globalThis,
+    'Promise.try': 'try' in Promise,
+    'base64 for byte arrays': 'toBase64' in Uint8Array.prototype,
   }
   const missing = Object.entries(needs).flatMap(([name, isThere]) => (isThere ? [] : [name]))
   if (missing.length === 0) return
   const names = new Intl.ListFormat('en').format(missing)
-  throw new Error(`This browser lacks ${names}. Update it, or use a current Chrome or Edge.`)
+  throw new Error(`This browser lacks ${names}. Update it, or use a current Chrome, Edge or Firefox.`)
 }

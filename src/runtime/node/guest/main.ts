@@ -15,9 +15,10 @@ function exit(code: number): void {
   send({ kind: 'exit', code })
 }
 
-async function run({ invocation, snapshot }: Job): Promise<void> {
+async function run({ invocation, snapshot }: Job, frame: MessagePort): Promise<void> {
   const [program] = invocation.argv
   try {
+    completeWebCrypto(frame)
     mount(snapshot, invocation.stdin)
     startProcess(invocation)
     if (program === 'vitest') (await import('./vitest/run')).runVitest(invocation, exit)
@@ -41,6 +42,5 @@ installStackTraces()
 
 addEventListener('message', ({ ports: [host, frame] }) => {
   clearTimeout(warmUp)
-  completeWebCrypto(frame!)
-  connect(host!, (job) => void run(job))
+  connect(host!, (job) => void run(job, frame!))
 })

@@ -15,6 +15,13 @@ interface Script {
   locate(position: Position): Position
 }
 
+interface Frame {
+  url: string
+  position: Position
+  name: string | undefined
+  prefix: string
+}
+
 const scripts = new Map<string, Script>()
 
 /** Runs code under a file's name. `locate` takes a position in `code` to one in `source`. */
@@ -27,22 +34,51 @@ export function evaluateScript(file: string, code: string, script: Script): unkn
 /** Makes each stack point at the project's source, and leaves the engine's own frames out. */
 export function installStackTraces(): void {
   Error.stackTraceLimit = 25
-  Error.prepareStackTrace = (error, sites) => {
-    const heading = Error.prototype.toString.call(error)
-    return [heading, ...sites.flatMap(frameOf)].join('\n    at ')
+  Error.prepareStackTrace = (error, sites) => stackOf(error, sites.map(frameAt))
+
+  // Firefox never calls that. Its stacks come from a getter, in another form and without the message.
+  const native = Object.getOwnPropertyDescriptor(Error.prototype, 'stack')
+  if (!native) return
+  Object.defineProperty(Error.prototype, 'stack', {
+    ...native,
+    get(this: Error) {
+      return stackOf(this, framesInFirefox(native.get!.call(this) as string))
+    },
+  })
+  const capture = Error.captureStackTrace.bind(Error)
+  Error.captureStackTrace = (target: { stack?: string }, above) => {
+    capture(target, above)
+    target.stack = stackOf(target, framesInFirefox(target.stack!))
   }
 }
 
-function frameOf(site: NodeJS.CallSite): string[] {
-  const url = site.getScriptNameOrSourceURL()
-  const file = url?.startsWith('blob:') ? '' : decodeURI(url ?? '')
-  const script = scripts.get(file)
-  if (!script) return []
-  const { line, column } = script.locate({ line: site.getLineNumber()!, column: site.getColumnNumber()! - 1 })
-  const place = `${file}:${line}:${column + 1}`
-  const name = site.getFunctionName()?.replace(/^eval$/, '')
-  const prefix = (site.isAsync() ? 'async ' : '') + (site.isConstructor() ? 'new ' : '')
-  return [name ? `${prefix}${name} (${place})` : prefix + place]
+function frameAt(site: NodeJS.CallSite): Frame {
+  return {
+    url: site.getScriptNameOrSourceURL() ?? '',
+    position: { line: site.getLineNumber()!, column: site.getColumnNumber()! - 1 },
+    name: site.getFunctionName()?.replace(/^eval$/, ''),
+    prefix: (site.isAsync() ? 'async ' : '') + (site.isConstructor() ? 'new ' : ''),
+  }
+}
+
+const framesInFirefox = (stack: string): Frame[] =>
+  Array.from(stack.matchAll(/^(async\*)?([\w$]*).*?@(.*):(\d+):(\d+)$/gm), (match) => ({
+    url: match[3]!,
+    position: { line: Number(match[4]), column: Number(match[5]) - 1 },
+    name: match[2],
+    prefix: match[1] ? 'async ' : '',
+  }))
+
+function stackOf(error: object, frames: Frame[]): string {
+  const lines = frames.flatMap(({ url, position, name, prefix }) => {
+    const file = url.startsWith('blob:') ? '' : decodeURI(url)
+    const script = scripts.get(file)
+    if (!script) return []
+    const { line, column } = script.locate(position)
+    const place = `${file}:${line}:${column + 1}`
+    return name ? `${prefix}${name} (${place})` : prefix + place
+  })
+  return [Error.prototype.toString.call(error), ...lines].join('\n    at ')
 }
 
 export function syntaxError(message: string, source: string, { file, line, column }: Place): SyntaxError {

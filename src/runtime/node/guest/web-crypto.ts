@@ -15,8 +15,9 @@ function randomUUID(): string {
     .replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-')
 }
 
-/** Adds what the browser keeps for secure contexts, of which this worker is not one. */
+/** Adds what the browser keeps for secure contexts, of which this worker is not one in Chromium. */
 export function completeWebCrypto(frame: MessagePort): void {
+  if (isSecureContext) return
   const { api } = link<LentCrypto>(frame)
   const methods = METHODS.split(' ').map((name) => [
     name,
