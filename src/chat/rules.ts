@@ -1,5 +1,5 @@
 import { dirname, isInNodeModules, joinPath } from '../fs/path'
-import { clipMiddle, plainText } from '../fs/text'
+import { clipMiddle, isBinary, plainText } from '../fs/text'
 import type { Tree } from '../fs/tree'
 import type { Attachment, LogEntry } from './entry'
 
@@ -41,10 +41,15 @@ export async function newRules(
   return fresh.map(({ path, hash }, index) => ({
     kind: 'rules',
     label: path,
-    text: clipMiddle(plainText(blobs[index]!), RULES_CHARACTERS),
+    text: rulesIn(blobs[index]!),
     seen: { [path]: hash },
   }))
 }
+
+const rulesIn = (bytes: Uint8Array): string =>
+  isBinary(bytes)
+    ? '[This file is not UTF-8 text, so its rules cannot be read. Ask the user to save it as UTF-8.]'
+    : clipMiddle(plainText(bytes), RULES_CHARACTERS)
 
 interface RuleFile {
   path: string

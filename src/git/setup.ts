@@ -62,6 +62,7 @@ async function adopt(repo: Repository): Promise<boolean> {
   )
   await writeGitFiles(repo, { index: undefined, config: withoutCredentials(config) })
   await writeIndex(repo, { tree, conflicts: conflictsIn(rows) })
+  if (/precomposeunicode\s*=\s*true/i.test(config)) await composeAccents(repo)
   await restoreWhatImportLost(repo, ours)
   if (await hadAutocrlf(repo, tree, ours)) await writeConfig(repo, 'core.autocrlf', 'true')
   return true
@@ -77,6 +78,19 @@ function conflictsIn(rows: readonly IndexRow[]): Conflict[] {
     if (side) byPath.set(path, { ...byPath.get(path), path, [side]: item })
   }
   return [...byPath.values()]
+}
+
+/** macOS may store an accent in a name as two characters, where its git has recorded one. */
+async function composeAccents({ files }: Repository): Promise<void> {
+  const moves = files.tree.entries().flatMap(([path, entry]): Write[] => {
+    const composed = path.normalize()
+    if (composed === path || files.tree.stat(composed)) return []
+    return [
+      { path, content: null },
+      { path: composed, content: entry },
+    ]
+  })
+  await files.apply(moves)
 }
 
 /** Otherwise these would look like the user's own changes, and be committed. */

@@ -66,7 +66,9 @@ export class Configs {
     let config = this.parsed.get(path)
     if (config) return config
     const host = { ...hostOf(this.disk), useCaseSensitiveFileNames: true }
-    const source = ts.readJsonConfigFile(toFileName(path), host.readFile)
+    const text = this.disk.read(path)
+    if (text === undefined) throw new Error(`${path} is too large, or is not UTF-8 text.`)
+    const source = ts.readJsonConfigFile(toFileName(path), () => text)
     const parsed = ts.parseJsonSourceFileConfigFileContent(
       source,
       host,

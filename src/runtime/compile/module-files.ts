@@ -25,16 +25,18 @@ export async function moduleFilesOf(
   files: Pick<Access['files'], 'blobs'>,
   texts = new Map<string, string>(),
 ): Promise<ModuleFiles> {
-  const missing = tree
-    .files()
-    .filter(
-      ([path, { mode, hash }]) => (mode === 'symlink' || CONFIG.test(basename(path))) && !texts.has(hash),
-    )
-    .map(([, { hash }]) => hash)
-  if (missing.length > 0) {
-    for (const [index, bytes] of (await files.blobs(missing)).entries()) {
-      texts.set(missing[index]!, decodeText(bytes))
-    }
+  const all = tree.files()
+  const sought = new Set<string>()
+  let wanted = all.filter(([path, { mode }]) => mode === 'symlink' || CONFIG.test(basename(path)))
+  while (wanted.length > 0) {
+    const missing = wanted.map(([, { hash }]) => hash).filter((hash) => !texts.has(hash))
+    const blobs = missing.length > 0 ? await files.blobs(missing) : []
+    blobs.forEach((bytes, index) => texts.set(missing[index]!, decodeText(bytes)))
+
+    const bases = wanted.flatMap(([, { hash }]) => namesExtendedBy(texts.get(hash)!))
+    const fresh = new Set(bases.filter((name) => !CONFIG.test(name) && !sought.has(name)))
+    for (const name of fresh) sought.add(name)
+    wanted = fresh.size > 0 ? all.filter(([path]) => fresh.has(basename(path))) : []
   }
 
   function real(path: string, links = 0): string {
@@ -58,6 +60,15 @@ export async function moduleFilesOf(
       return mode === 'folder' ? 'folder' : 'file'
     },
   }
+}
+
+/** A tsconfig may extend a file of any name, and leave out its `.json`. */
+function namesExtendedBy(config: string): string[] {
+  const [, written = ''] = /"extends"\s*:\s*(\[[^\]]*|"[^"]*")/.exec(config) ?? []
+  return Array.from(
+    written.matchAll(/"([^"]*)"/g),
+    ([, path]) => `${basename(path!).replace(/\.json$/, '')}.json`,
+  )
 }
 
 /** Where a path leads from a folder. One that starts with a slash starts at the root. */
