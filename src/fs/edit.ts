@@ -1,6 +1,7 @@
 // Edits splice bytes, so line ends, a BOM and bytes that are not UTF-8 stay as they were.
 import { diffArrays } from 'diff'
 import { concatBytes } from './entry'
+import { checkFileSize } from './limits'
 import { nearestMatch } from './nearest-match'
 import { byteLines, byteString, encodeText, plainText, withLineFeeds } from './text'
 
@@ -37,6 +38,7 @@ export function replaceText(bytes: Uint8Array, edit: Replacement): { bytes: Uint
       `old_text matches more than once${places}. Add surrounding lines to make it unique, or set replace_all.`,
     )
   }
+  checkFileSize('The edited file', bytes.length + lines.length * (newText.length - spelling.length))
   return { bytes: rewriteText(bytes, pieces.join(newText)), lines }
 }
 

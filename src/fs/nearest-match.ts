@@ -8,7 +8,7 @@ const wordsOf = (line: string): Set<string> => new Set(line.slice(0, SHOWN_COLUM
 export function nearestMatch(text: string, wanted: string, replacement: string): string {
   const lines = text.split('\n')
   const wantedLines = wanted.replace(/^\n+|\n+$/g, '').split('\n')
-  const start = bestStart(lines.map(wordsOf), wantedLines.slice(0, COMPARED_LINES).map(wordsOf))
+  const start = bestStart(lines, wantedLines.slice(0, COMPARED_LINES).map(wordsOf))
   const applied = replacement.trim().length > 10 && text.includes(replacement)
   const note = applied ? 'new_text is already in the file, so the edit may have been made. ' : ''
   if (start === undefined) return `${note}Nothing in the file is close to it: read the file again.`
@@ -24,12 +24,17 @@ export function nearestMatch(text: string, wanted: string, replacement: string):
   return `${note}${lead} the text at line ${start + 1}. Copy it exactly:\n${shown.join('\n')}`
 }
 
-function bestStart(lines: Set<string>[], wanted: Set<string>[]): number | undefined {
+function bestStart(lines: string[], wanted: Set<string>[]): number | undefined {
   let best: number | undefined
   let bestScore = wanted.length * 0.4
+  // The words of every line at once would take many times the file's size.
+  const window = lines.slice(0, wanted.length).map(wordsOf)
   for (let start = 0; start < lines.length; start++) {
-    const score = wanted.reduce((sum, words, offset) => sum + similarity(words, lines[start + offset]), 0)
+    const score = wanted.reduce((sum, words, offset) => sum + similarity(words, window[offset]), 0)
     if (score > bestScore) [best, bestScore] = [start, score]
+    window.shift()
+    const next = lines[start + wanted.length]
+    if (next !== undefined) window.push(wordsOf(next))
   }
   return best
 }

@@ -5,7 +5,20 @@ const TIMEOUT_MS = 250
 
 const linesOf = (text: string): string[] => (text === '' ? [] : text.replace(/\n$/, '').split('\n'))
 
-export function countChangedLines(before: string, after: string): { added: number; removed: number } {
+/** Leaves out the lines that both texts start and end with, which in a large file is nearly all of them. */
+function differingLines(a: string, b: string): [string, string] {
+  const shorter = Math.min(a.length, b.length)
+  let head = 0
+  while (head < shorter && a[head] === b[head]) head++
+  head = head && a.lastIndexOf('\n', head - 1) + 1
+  let tail = 0
+  while (head + tail < shorter && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++
+  tail = a.length - (a.indexOf('\n', a.length - tail) + 1 || a.length)
+  return [a.slice(head, a.length - tail), b.slice(head, b.length - tail)]
+}
+
+export function countChangedLines(oldText: string, newText: string): { added: number; removed: number } {
+  const [before, after] = differingLines(oldText, newText)
   const parts = before && after ? diffLines(before, after, { timeout: TIMEOUT_MS }) : undefined
   if (!parts) return { added: linesOf(after).length, removed: linesOf(before).length }
   const count = (side: 'added' | 'removed') =>

@@ -12,6 +12,8 @@ import type { Access, Mirror } from '../../protocol/files'
 
 export type Encoding = BufferEncoding | { encoding?: BufferEncoding | null }
 
+type ByteString = Awaited<ReturnType<Required<IFileSystem>['readFileBytes']>>
+
 const MAX_LINKS = 40
 const MODES = { file: 0o644, executable: 0o755, symlink: 0o777, folder: 0o755 }
 const PROBLEMS = {
@@ -29,6 +31,7 @@ const PROBLEMS = {
 const MODIFIED = new Date()
 /** Keeps a BOM, so that a command which rewrites a file does too. */
 const utf8 = new TextDecoder('utf-8', { ignoreBOM: true })
+const utf16 = new TextDecoder('utf-16le')
 
 const nameOf = (encoding?: Encoding) =>
   (typeof encoding === 'string' ? encoding : encoding?.encoding)?.replace('-', '') ?? 'utf8'
@@ -81,6 +84,11 @@ export class ProjectFs implements IFileSystem {
     const bytes = await this.readFileBuffer(path)
     const name = nameOf(encoding) as BufferEncoding
     return name === 'utf8' ? utf8.decode(bytes) : Buffer.from(bytes).toString(name)
+  }
+
+  /** One character for each byte. Left to itself, just-bash joins these one by one, at 40 bytes of memory each. */
+  async readFileBytes(path: string): Promise<ByteString> {
+    return utf16.decode(new Uint16Array(await this.readFileBuffer(path))) as unknown as ByteString
   }
 
   async readFileBuffer(path: string): Promise<Uint8Array> {

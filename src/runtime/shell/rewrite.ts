@@ -1,10 +1,12 @@
 // just-bash returns a script's output when it ends, and runs `&` in the foreground. These rewrites of its
 // syntax tree make it stream, and hand background jobs to the main thread.
 
+import { plural } from '../../fs/text'
 import {
   BIN_PATH,
   bodiesOf,
   literalOf,
+  nodesIn,
   simpleCommandsIn,
   wordOf,
   type CommandNode,
@@ -12,6 +14,7 @@ import {
   type ScriptNode,
   type SimpleCommand,
   type Statement,
+  type WordPart,
 } from './syntax'
 import { SCREEN } from './system-fs'
 
@@ -35,6 +38,20 @@ export function runBinsWithNpx(script: ScriptNode): void {
   for (const command of simpleCommandsIn(script)) {
     const bin = BIN_PATH.exec(literalOf(command.name) ?? '')?.[1]
     if (bin) Object.assign(command, { name: wordOf('npx'), args: [wordOf(bin), ...command.args] })
+  }
+}
+
+const LONGEST_RANGE = 10_000
+
+/** just-bash would end a longer range early, without a word. */
+export function refuseLongRanges(script: ScriptNode): void {
+  const braces = nodesIn<Extract<WordPart, { type: 'BraceExpansion' }>>(script, 'BraceExpansion')
+  for (const item of braces.flatMap(({ items }) => items)) {
+    if (item.type !== 'Range') continue
+    if (Math.abs((Number(item.end) - Number(item.start)) / (item.step || 1)) >= LONGEST_RANGE) {
+      const most = plural(LONGEST_RANGE, 'number')
+      throw new Error(`{${item.start}..${item.end}}: a range may hold at most ${most}. Use seq.`)
+    }
   }
 }
 

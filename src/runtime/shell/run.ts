@@ -12,7 +12,7 @@ import { lsCommand } from './commands/ls'
 import { nodeCommands } from './commands/node'
 import { nestingCommands } from './commands/nesting'
 import { ProjectFs } from './project-fs'
-import { detachJobs, runBinsWithNpx, streamOutput } from './rewrite'
+import { detachJobs, refuseLongRanges, runBinsWithNpx, streamOutput } from './rewrite'
 import type { SearchCache } from './search'
 import { NODE_PROGRAMS } from './syntax'
 import { SystemFs } from './system-fs'
@@ -111,6 +111,7 @@ export async function runScript(
   bash.registerTransformPlugin({
     name: 'latch',
     transform({ ast }) {
+      refuseLongRanges(ast)
       runBinsWithNpx(ast)
       if (next === 'top') detachJobs(ast)
       if (next) streamOutput(ast, (name) => ours.has(name))

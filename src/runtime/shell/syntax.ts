@@ -29,12 +29,14 @@ export function literalOf(word: { parts: WordPart[] } | null | undefined): strin
   return texts?.includes(undefined) ? undefined : texts?.join('')
 }
 
-/** Every simple command in a tree, however deep: in loops, functions and substitutions too. */
-export function simpleCommandsIn(node: unknown): SimpleCommand[] {
+/** Every node of one type in a tree, however deep: in loops, functions and substitutions too. */
+export function nodesIn<Node extends { type: string }>(node: unknown, type: Node['type']): Node[] {
   if (typeof node !== 'object' || node === null) return []
-  const inner = Object.values(node).flatMap(simpleCommandsIn)
-  return 'type' in node && node.type === 'SimpleCommand' ? [node as SimpleCommand, ...inner] : inner
+  const inner = Object.values(node).flatMap((child) => nodesIn<Node>(child, type))
+  return 'type' in node && node.type === type ? [node as Node, ...inner] : inner
 }
+
+export const simpleCommandsIn = (node: unknown): SimpleCommand[] => nodesIn(node, 'SimpleCommand')
 
 /** The lists of statements directly inside a compound command. A function's body is not one. */
 export function bodiesOf(command: CommandNode): Statement[][] {
