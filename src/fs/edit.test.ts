@@ -67,6 +67,28 @@ test('an edit changes no byte outside its line, in any encoding', () =>
     { seed: 1, numRuns: 2000 },
   ))
 
+test('any text is replaced where it matches exactly once, whatever the line ends, and refused elsewhere', async () => {
+  const text = (maxLength) => fc.string({ unit: fc.constantFrom('a', 'é', '\n', ' ', '$&'), maxLength })
+  let made = 0
+  await fc.assert(
+    fc.property(text(10), text(3), text(3), fc.constantFrom('\n', '\r\n'), (body, oldText, newText, end) => {
+      const plain = `first\n${body}`
+      const file = plain.replaceAll('\n', end)
+      const at = plain.indexOf(oldText)
+      const isOnce = at !== -1 && at === plain.lastIndexOf(oldText)
+      if (!isOnce || oldText === newText) {
+        expect(() => edit(file, oldText, newText)).toThrow()
+        return
+      }
+      const expected = plain.replace(oldText, () => newText).replaceAll('\n', end)
+      expect(String(edit(file, oldText, newText))).toBe(expected)
+      made++
+    }),
+    { seed: 1, numRuns: 2000 },
+  )
+  expect(made).toBeGreaterThan(100)
+})
+
 test('saving a file with its own text changes no byte', () =>
   fc.assert(
     fc.property(bom, lines, (mark, body) => {
