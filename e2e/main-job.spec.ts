@@ -47,7 +47,9 @@ test('a person imports rxjs, asks, plans, builds, reloads offline, and exports e
   await page.reload()
   await expect(latch.conversation).toContainText('Built.')
   await expect(latch.mode).toContainText('Auto')
-  await latch.chat('What has changed?', call('git_diff'), 'One heading.')
+  const search = call('grep', { pattern: edit.new_text })
+  await latch.chat('What has changed?', search, call('git_diff'), 'One heading.')
+  expect(model.results().at(-2)).toContain(`${MAP}:`)
   expect(model.results().at(-1)).toContain('+ * ## Worked example')
 
   const exported = await latch.exported()

@@ -60,6 +60,16 @@ test('Ask gets no MCP tool, Plan gets the read tools, and any other asks every t
   expect(server.calls).toEqual(['get-sum', 'get-sum', 'echo', 'get-tiny-image'])
 })
 
+test('markup in a result stays text', async ({ page, latch, serve, connect, answering }) => {
+  const hostile = '<img src=x onerror=alert(1)> <script>alert(1)</script> ![a](x) [b](javascript:alert(1))'
+  await connect(await serve(startMcp()))
+  await latch.chooseMode('Agent')
+  await answering('Allow', 'echo', call('mcp_demo_echo', { message: hostile }))
+  await latch.conversation.getByText('mcp_demo_echo').click()
+  await expect(latch.conversation.getByText(`Echo: ${hostile}`)).toBeVisible()
+  await expect(page.locator('img[src=x], [onerror], a[href^=javascript], body script')).toHaveCount(0)
+})
+
 test('tools can be switched off, and a trusted server is not asked about', async ({
   page,
   latch,

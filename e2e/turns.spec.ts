@@ -65,6 +65,31 @@ for (const interruption of ['Stop', 'a reload', "the agent's thread dying", "the
   })
 }
 
+test('a tab that is killed in mid-stream keeps its finished turns, and the chat goes on', async ({
+  latch,
+  model,
+  page,
+  context,
+}) => {
+  await latch.start({ a: 'a' })
+  await latch.chooseMode('Agent')
+  await latch.chat('Go.', create('first'), 'First is done.')
+  model.says(create('second'), { text: 'Half a thought', hang: true })
+  await latch.send('Go on.')
+  await expect(latch.conversation).toContainText('Half a thought')
+
+  const [address, other] = [page.url(), await context.newPage()]
+  const crashed = page.waitForEvent('crash')
+  ;(await context.newCDPSession(page)).send('Page.crash').catch(() => {})
+  await crashed
+  await other.goto(address)
+  const reopened = drive(other, model)
+  await expect(reopened.conversation.locator('[data-turn-end]')).toHaveCount(2)
+  await reopened.chat('hi', pairedOnly)
+  await expect(reopened.conversation).toContainText(/First is done\..*All paired\./)
+  expect(await reopened.exportedText()).toEqual({ a: 'a', first: 'x', second: 'x' })
+})
+
 test('a second tab follows, cannot send, and can take over', async ({ latch, model, page, context }) => {
   await latch.start({ a: 'a' })
   const other = await context.newPage()
