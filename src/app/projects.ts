@@ -3,6 +3,7 @@ import type { ProjectInfo, WorkspaceApi } from '../protocol/workspace'
 import type { Database } from '../storage/database'
 import { deleteProject, removeLeftovers, renameProject } from '../storage/projects'
 import type { Projects } from '../ui/app-context'
+import { createInOwnThread } from './workspace-thread'
 
 export function createProjects(
   db: Database,
@@ -17,7 +18,7 @@ export function createProjects(
     exportZip: workspace.exportZip,
 
     async create(name, source, ...job) {
-      const report = await workspace.create(name, source, ...job)
+      const report = await createInOwnThread(name, source, ...job)
       // Without the link the project is whole, and the first save asks for the folder.
       if ('folder' in source && source.folder)
         await db.put('folders', source.folder, report.project.id).catch(() => {})

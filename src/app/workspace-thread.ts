@@ -11,14 +11,25 @@ export interface WorkspaceThread {
   onCrash(listener: () => void): () => void
 }
 
+const connect = (): Thread<WorkspaceApi> =>
+  connectThread(new Worker(new URL('../../workers/workspace.ts', import.meta.url), { type: 'module' }))
+
+/** An import or a clone grows a heap far past what the project needs, and only ending the thread gives that back. */
+export const createInOwnThread: Remote<WorkspaceApi>['create'] = async (...args) => {
+  const thread = connect()
+  try {
+    return await thread.api.create(...args)
+  } finally {
+    thread.terminate()
+  }
+}
+
 export function workspaceThread(): WorkspaceThread {
   const listeners = new Set<() => void>()
   let thread: Thread<WorkspaceApi> | undefined
 
   function start(): Thread<WorkspaceApi> {
-    const started = connectThread<WorkspaceApi>(
-      new Worker(new URL('../../workers/workspace.ts', import.meta.url), { type: 'module' }),
-    )
+    const started = connect()
     void started.ended.then(() => {
       thread = undefined
       for (const listener of listeners) listener()
