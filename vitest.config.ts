@@ -7,5 +7,6 @@ export default defineConfig({
     include: ['src/**/*.test.ts'],
     exclude: ['src/templates/*/**'],
     testTimeout: 60_000,
+    hookTimeout: 60_000,
   },
 })

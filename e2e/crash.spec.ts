@@ -71,7 +71,7 @@ test(`the page dies at ${KILLS} random moments: every acknowledged write is ther
   const heard = { writing: 1, written: 1, committed: 0 }
   let inBulkChange = 0
   // After so many steps have begun, and then so many milliseconds.
-  const moments = fc.sample(fc.noBias(fc.tuple(fc.integer({ min: 1, max: 4 }), fc.nat(40))), {
+  const moments = await fc.sample(fc.noBias(fc.tuple(fc.integer({ min: 1, max: 4 }), fc.nat(40))), {
     seed: 1,
     numRuns: KILLS,
   })

@@ -89,8 +89,8 @@ test('hundreds of random calls, with the real Node, preview and services, store 
   const results = []
   for (const [seed, mode] of ['Ask', 'Plan', 'Assess', 'Assess', 'Assess'].entries()) {
     const oneOfEach = [...tools.values()].map((tool) => validCallsOf(tool, elsewhere.url))
-    const [each] = fc.sample(fc.tuple(...oneOfEach), { seed, numRuns: 1 })
-    const made = [...each, ...fc.sample(anyCall, { seed, numRuns: 50 })]
+    const [each] = await fc.sample(fc.tuple(...oneOfEach), { seed, numRuns: 1 })
+    const made = [...each, ...(await fc.sample(anyCall, { seed, numRuns: 50 }))]
     await latch.button('New chat').click()
     await latch.chooseMode(mode)
     model.says({ calls: made }, 'That was all.')

@@ -60,7 +60,7 @@ test('no run of calls in a read-only mode changes files, memory or anything behi
     autoApprove: fc.boolean(),
     profile: fc.constantFrom('standard', 'trusted'),
   })
-  const property = fc.asyncProperty(
+  const property = fc.property(
     modes,
     fc.shuffledSubarray([...writing, ...reading]),
     permissions,
@@ -105,7 +105,7 @@ test('past a limit a memory is refused, and the rest stay', async () => {
   expect(memoriesIn(settings).map(({ text }) => text)).toEqual(Array(MEMORY_LIMITS.count).fill(memory.text))
 })
 
-test('MCP tools get names that every provider takes, apart from each other and from built-in tools', () => {
+test('MCP tools get names that every provider takes, apart from each other and from built-in tools', async () => {
   const name = fc.oneof(
     fc.string({ unit: 'grapheme', maxLength: 90, size: 'max' }),
     fc.constantFrom('a', 'a_2', 'shell'),
@@ -115,5 +115,5 @@ test('MCP tools get names that every provider takes, apart from each other and f
     expect(names.filter((it) => !/^[a-z]\w{0,63}$/.test(it))).toEqual([])
     expect(new Set(names).size).toBe(names.length)
   })
-  fc.assert(property, { seed: 1, numRuns: 50 })
+  await fc.assert(property, { seed: 1, numRuns: 50 })
 })

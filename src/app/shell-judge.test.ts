@@ -106,7 +106,7 @@ test('nothing that is judged to read writes a file or starts a program, even on 
     )
     .map(([start, middle, around]) => `cd /project; ${start}${around.replace('@', () => middle)}`)
 
-  const reads = fc.sample(command, { seed: 3, numRuns: 2500 }).filter((it) => {
+  const reads = (await fc.sample(command, { seed: 3, numRuns: 2500 })).filter((it) => {
     try {
       return judge(it).readOnly
     } catch {

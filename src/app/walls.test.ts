@@ -139,7 +139,7 @@ test('no sequence of calls changes the stored project in a read-only mode', asyn
   })
 
   await fc.assert(
-    fc.asyncProperty(turn, async ({ mode, sentIn, steps, switches, settings }) => {
+    fc.property(turn, async ({ mode, sentIn, steps, switches, settings }) => {
       // A turn that was sent in another mode is switched to this one while the model thinks.
       await play(sentIn ?? mode, steps, { ...settings, switches: [{ before: 0, to: mode }, ...switches] })
       expect((await stored()) === before, 'the database is as it was').toBe(true)
@@ -155,7 +155,7 @@ test("the grant alone holds, with Agent's catalogue and a dispatcher that lets e
   const { seen, play, stored } = await project()
   const before = await stored()
   await fc.assert(
-    fc.asyncProperty(fc.constantFrom(...READ_ONLY), replies, async (mode, steps) => {
+    fc.property(fc.constantFrom(...READ_ONLY), replies, async (mode, steps) => {
       await play('agent', steps, { ...YOLO, rights: MODES[mode].rights })
       expect((await stored()) === before, 'the database is as it was').toBe(true)
     }),
@@ -174,7 +174,7 @@ test("the grant alone holds, with Agent's catalogue and a dispatcher that lets e
 
 test('in Agent, such sequences do change both the files and the repository', async () => {
   const changed = { main: 0, '.git': 0 }
-  for (const steps of fc.sample(replies, { seed: SEED, numRuns: 60 })) {
+  for (const steps of await fc.sample(replies, { seed: SEED, numRuns: 60 })) {
     const { agent, play, stored } = await project()
     const [before, { head }] = [await stored(), await agent.db.get('projects', agent.id)]
     await play('agent', steps, YOLO)

@@ -35,7 +35,7 @@ test('an entry replaces only the row that it concerns', () => {
   expect(after.map((row, index) => row === before[index])).toEqual([true, true, false, true])
 })
 
-test('following a log entry by entry gives the rows of reading it whole, rewinds included', () => {
+test('following a log entry by entry gives the rows of reading it whole, rewinds included', async () => {
   const steps = fc.array(
     fc.tuple(fc.constantFrom('user', 'reply', 'result', 'end', 'undo', 'rewind'), fc.nat()),
   )
@@ -55,7 +55,7 @@ test('following a log entry by entry gives the rows of reading it whole, rewinds
       expect(view.update(log)).toEqual(rowsOf(log))
     }
   })
-  fc.assert(property, { seed: 1 })
+  await fc.assert(property, { seed: 1 })
 })
 
 test.each([

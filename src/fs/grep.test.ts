@@ -2,7 +2,7 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { LineMatcher } from './grep'
 
-test('scanning a whole text finds the lines that matching line by line does', () => {
+test('scanning a whole text finds the lines that matching line by line does', async () => {
   const atom = fc.constantFrom(
     'a',
     'b',
@@ -20,7 +20,7 @@ test('scanning a whole text finds the lines that matching line by line does', ()
     'b*',
   )
   const text = fc.string({ unit: fc.constantFrom('a', 'b', ' ', '\n'), maxLength: 20 })
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit: atom, minLength: 1, maxLength: 4 }), text, (pattern, haystack) => {
       const lines = haystack === '' ? [] : haystack.replace(/\n$/, '').split('\n')
       const expected = lines.flatMap((line, index) => (new RegExp(pattern).test(line) ? [index + 1] : []))

@@ -4,14 +4,14 @@ import { changedRegions, splitLines } from './line-diff'
 
 const lines = fc.array(fc.constantFrom('a\n', 'b\n', '  c\n', '}\n', '\n'), { maxLength: 25, size: 'max' })
 
-test('replacing the changed regions turns the old lines into the new ones', () => {
+test('replacing the changed regions turns the old lines into the new ones', async () => {
   const rebuilds = fc.property(lines, lines, (old, current) => {
     const rebuilt = [...old]
     for (const { from, to, start, end } of changedRegions(old, current).reverse())
       rebuilt.splice(from, to - from, ...current.slice(start, end))
     expect(rebuilt).toEqual(current)
   })
-  fc.assert(rebuilds, { seed: 1, numRuns: 2000 })
+  await fc.assert(rebuilds, { seed: 1, numRuns: 2000 })
 })
 
 test('an added function is shown whole, and not from the middle of its neighbour', () => {

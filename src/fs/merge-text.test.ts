@@ -11,7 +11,7 @@ function merge(base, ours, theirs) {
   return { text: String(Buffer.from(bytes)), isClean }
 }
 
-test('a merge gives what git merge-file gives', () => {
+test('a merge gives what git merge-file gives', async () => {
   const folder = nativeFolder()
   onTestFinished(folder.remove)
   const edits = fc.array(fc.constantFrom(...Array(12).fill('keep'), 'drop', 'change', 'insert'), {
@@ -39,7 +39,7 @@ test('a merge gives what git merge-file gives', () => {
     // Git joins conflicts that are close together, so only a clean result is compared in full.
     expect([isClean, isClean && text]).toEqual([status === 0, status === 0 && stdout])
   })
-  fc.assert(agrees, { seed: 2, numRuns: 150 })
+  await fc.assert(agrees, { seed: 2, numRuns: 150 })
 })
 
 test('a long file of repeated lines merges with changes at both ends', () => {

@@ -32,7 +32,7 @@ test('a path past the limits of length or depth is refused', () => {
   expect(() => normalizePath('a\0b')).toThrow('control character')
 })
 
-test('whatever is accepted as a working path has no way out of the project', () => {
+test('whatever is accepted as a working path has no way out of the project', async () => {
   const piece = fc.constantFrom('..', '.', '/', '\\', '.git', 'a', ' ', 'é', ':', 'C', '~')
   const accepted = (written) => {
     try {
@@ -41,7 +41,7 @@ test('whatever is accepted as a working path has no way out of the project', () 
       return []
     }
   }
-  const samples = fc.sample(fc.string({ unit: piece, maxLength: 8 }), { seed: 1, numRuns: 5000 })
+  const samples = await fc.sample(fc.string({ unit: piece, maxLength: 8 }), { seed: 1, numRuns: 5000 })
   const paths = samples.flatMap(accepted).filter(Boolean)
   expect(paths.length).toBeGreaterThan(1000)
   expect(

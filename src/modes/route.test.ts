@@ -26,12 +26,12 @@ test('a question is found before or after a long pasted log', () => {
   expect(route(`${log}why is this so noisy?`)).toBe('ask')
 })
 
-test('no text is routed to Agent', () => {
+test('no text is routed to Agent', async () => {
   const texts = fc.oneof(
     fc.string({ unit: 'binary' }),
     fc.lorem().map((words) => `/agent ${words}`),
   )
-  fc.assert(
+  await fc.assert(
     fc.property(texts, (text) => ['ask', 'plan', 'build'].includes(route(text))),
     { seed: 1 },
   )

@@ -79,7 +79,7 @@ test('arguments of null mean none, but those of a cut reply stay as written', as
 })
 
 const words = fc.string({ unit: 'grapheme', maxLength: 30 }).map((it) => `x${it.replaceAll('<', '')}`)
-const cuts = fc.infiniteStream(fc.integer({ min: 1, max: 9 }))
+const cuts = fc.iterator(fc.integer({ min: 1, max: 9 }), { minLength: Infinity })
 
 function pieces(whole, sizes) {
   const size = sizes.next().value
@@ -88,7 +88,7 @@ function pieces(whole, sizes) {
 
 test('however a reply is cut into chunks and its calls interleaved, it comes out the same', async () => {
   const calls = fc.array(words, { maxLength: 4 })
-  const law = fc.asyncProperty(
+  const law = fc.property(
     words,
     words,
     calls,
@@ -129,7 +129,7 @@ test('bytes can be cut anywhere, even within a character or a CRLF', async () =>
       response.end()
     },
   ])
-  const law = fc.asyncProperty(words, cuts, async (text, sizes) => {
+  const law = fc.property(words, cuts, async (text, sizes) => {
     parts = pieces(Buffer.from(`: ping\n\n${chatText(text)}`.replaceAll('\n', '\r\n')), sizes)
     expect((await ask()).text).toBe(text)
   })

@@ -18,7 +18,7 @@ test.each(['example.com', 'localhost.example.com', 'local.dev', '172.32.0.1', '[
   },
 )
 
-test('a private address is refused however its number is written', () => {
+test('a private address is refused however its number is written', async () => {
   const inTen = fc.integer({ min: 10 * 2 ** 24, max: 11 * 2 ** 24 - 1 })
   const property = fc.property(inTen, (number) => {
     for (const host of [
@@ -29,7 +29,7 @@ test('a private address is refused however its number is written', () => {
     ])
       expect(() => pageAddress(`http://${host}/`, [])).toThrow('local or private')
   })
-  fc.assert(property, { seed: 1 })
+  await fc.assert(property, { seed: 1 })
 })
 
 test('an added origin is allowed, and its other ports are not', () => {

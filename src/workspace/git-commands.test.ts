@@ -240,7 +240,7 @@ test('any sequence of edits and commands ends as it does in native git', async (
       'reset --hard',
     ),
   )
-  const agrees = fc.asyncProperty(fc.array(step, { minLength: 20, maxLength: 20 }), async (steps) => {
+  const agrees = fc.property(fc.array(step, { minLength: 20, maxLength: 20 }), async (steps) => {
     const { write, run } = await twins(FILES, (native) => native.git('branch', 'topic'))
     for (const each of steps) await (typeof each === 'string' ? run(each) : write(each))
   })

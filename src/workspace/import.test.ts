@@ -81,7 +81,7 @@ test('a damaged zip gives the right bytes or an error, never others', async () =
   const zip = zipSync(files)
   const damage = fc.tuple(fc.nat(zip.length - 1), fc.integer({ min: 1, max: 255 }))
   await fc.assert(
-    fc.asyncProperty(damage, async ([at, mask]) => {
+    fc.property(damage, async ([at, mask]) => {
       const imported = await readZip(zip.with(at, zip[at] ^ mask)).catch(() => ({ files: [] }))
       const contents = imported.files.flatMap(({ content }) =>
         content.hash ? [blobs.added.get(content.hash)] : [],

@@ -66,7 +66,7 @@ test('rejecting any set of hunks, in any order, leaves exactly the others', asyn
   })
   const gap = (n) => Array.from({ length: 8 }, (_, line) => `gap ${n}.${line}\r\n`).join('')
   await fc.assert(
-    fc.asyncProperty(edits, async (all) => {
+    fc.property(edits, async (all) => {
       const text = (isApplied) =>
         `\uFEFF${all.map((it, n) => gap(n) + (isApplied(it) ? it.edit : `old ${n}\r\n`)).join('')}end`
       const [before, after] = [text(() => false), text(() => true)]

@@ -3,10 +3,10 @@ import { expect, test } from 'vitest'
 import { dot } from '../../code/retrieval/lexicon'
 import { learnDirections } from './directions'
 
-test("a word's nearest is one that is used on the same subject", () => {
+test("a word's nearest is one that is used on the same subject", async () => {
   const [subjects, wordsEach] = [50, 6]
   const subjectOf = (word) => Math.floor(word / wordsEach)
-  const picks = fc.sample(fc.array(fc.noBias(fc.nat(wordsEach - 1)), { minLength: 5 }), {
+  const picks = await fc.sample(fc.array(fc.noBias(fc.nat(wordsEach - 1)), { minLength: 5 }), {
     numRuns: 2000,
     seed: 7,
   })

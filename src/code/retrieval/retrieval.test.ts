@@ -35,9 +35,9 @@ test('an identifier gives the same terms in every naming style', () => {
   expect(termsIn('PARSE_HTTP_HEADERS')).toEqual(expect.arrayContaining(termsIn('parsing the HTTP header')))
 })
 
-test('every line is in exactly one chunk, of at most 60 lines', () => {
+test('every line is in exactly one chunk, of at most 60 lines', async () => {
   const line = fc.constantFrom('function a() {', '// note', '  x()', '}', '', 'def b():', '@wraps')
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line, { minLength: 1, maxLength: 300, size: 'max' }), (lines) => {
       const chunks = cutIntoChunks(lines, declarationsIn(lines, false))
       expect(chunks.map(({ fromLine }) => fromLine)).toEqual([

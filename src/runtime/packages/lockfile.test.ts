@@ -42,7 +42,7 @@ const entry = fc.oneof(
   fc.dictionary(fc.constantFrom('version', 'name', 'bin', 'dependencies', 'os', 'link'), fc.jsonValue()),
 )
 
-test('any lockfile is refused by name, or places packages only inside node_modules', () => {
+test('any lockfile is refused by name, or places packages only inside node_modules', async () => {
   let placed = 0
   const law = fc.property(fc.dictionary(location, entry, { maxKeys: 4 }), (packages) => {
     let locked
@@ -59,11 +59,11 @@ test('any lockfile is refused by name, or places packages only inside node_modul
       expect(lockedPackages(root).get(place.location).version).toBe('1.0.0')
     }
   })
-  fc.assert(law, { seed: 3, numRuns: 1000 })
+  await fc.assert(law, { seed: 3, numRuns: 1000 })
   expect(placed).toBeGreaterThan(50)
 })
 
-test('a lockfile that is cut short or damaged anywhere is read, or refused by name', () => {
+test('a lockfile that is cut short or damaged anywhere is read, or refused by name', async () => {
   const whole = encodeText(
     JSON.stringify({ lockfileVersion: 3, packages: { 'node_modules/a': { version: '1.0.0' } } }),
   )
@@ -76,5 +76,5 @@ test('a lockfile that is cut short or damaged anywhere is read, or refused by na
       expect(error.message).toContain('lock.json')
     }
   })
-  fc.assert(law, { seed: 3, numRuns: 500 })
+  await fc.assert(law, { seed: 3, numRuns: 500 })
 })

@@ -23,25 +23,20 @@ const registries = fc.record(
 )
 
 test('from any earlier lockfile, every dependency ends up met or warned of, and stays where it is', async () => {
-  const law = fc.asyncProperty(
-    registries,
-    needs(NAMES, 4),
-    needs(NAMES, 4),
-    async (releases, before, after) => {
-      async function pick({ name, wanted }) {
-        const version = maxSatisfying(VERSIONS, wanted)
-        return { version, ...releases[`${name}@${version}`] }
-      }
-      async function install(dependencies, locked) {
-        const root = Place.root({ dependencies }, locked)
-        const warnings = []
-        await resolve(root, { pick }, 'force', (text) => warnings.push(text))
-        expect(unmetEdges(root).filter(({ edge }) => !edge.peer || warnings.length === 0)).toEqual([])
-        return { locked: lockedPackages(root), warnings }
-      }
-      const { locked, warnings } = await install(after, (await install(before, new Map())).locked)
-      if (warnings.length === 0) expect((await install(after, locked)).locked).toEqual(locked)
-    },
-  )
+  const law = fc.property(registries, needs(NAMES, 4), needs(NAMES, 4), async (releases, before, after) => {
+    async function pick({ name, wanted }) {
+      const version = maxSatisfying(VERSIONS, wanted)
+      return { version, ...releases[`${name}@${version}`] }
+    }
+    async function install(dependencies, locked) {
+      const root = Place.root({ dependencies }, locked)
+      const warnings = []
+      await resolve(root, { pick }, 'force', (text) => warnings.push(text))
+      expect(unmetEdges(root).filter(({ edge }) => !edge.peer || warnings.length === 0)).toEqual([])
+      return { locked: lockedPackages(root), warnings }
+    }
+    const { locked, warnings } = await install(after, (await install(before, new Map())).locked)
+    if (warnings.length === 0) expect((await install(after, locked)).locked).toEqual(locked)
+  })
   await fc.assert(law, { seed: 3, numRuns: 500 })
 })

@@ -9,7 +9,7 @@ const text = fc
   .array(fc.constantFrom('one', 'two', 'three', '\n', '\n', '\n'), { maxLength: 30, size: 'max' })
   .map((parts) => parts.join(''))
 
-test('staging every hunk that is shown gives the working file, with or without a last line end', () => {
+test('staging every hunk that is shown gives the working file, with or without a last line end', async () => {
   const addsUp = fc.property(text, text, (before, after) => {
     const [old, current] = [before, after].map((side) => Text.of(side.split('\n')))
     const staged = splitLines(before)
@@ -23,5 +23,5 @@ test('staging every hunk that is shown gives the working file, with or without a
     }
     expect(staged.join('')).toBe(after)
   })
-  fc.assert(addsUp, { seed: 3, numRuns: 3000 })
+  await fc.assert(addsUp, { seed: 3, numRuns: 3000 })
 })

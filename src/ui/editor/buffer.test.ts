@@ -58,7 +58,7 @@ test('text is never merged into a file that has become binary', async () => {
 test('however typing, saves and outside writes interleave, no key is lost or doubled', async () => {
   const step = fc.tuple(fc.constantFrom('type', 'save', 'outside', 'refresh'), fc.nat())
   const count = (text, letter) => text.split(letter).length - 1
-  const property = fc.asyncProperty(fc.array(step, { maxLength: 20 }), async (steps) => {
+  const property = fc.property(fc.array(step, { maxLength: 20 }), async (steps) => {
     const { buffer, store, stored, type } = await editing('one two\nthree\n')
     let pending
     for (const [action, at] of steps) {

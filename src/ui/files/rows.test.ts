@@ -18,7 +18,7 @@ test('saving a file leaves its row the same object', () => {
   expect(list(tree.apply([{ path: 'a', after: file('b') }]), new Set())[0]).toBe(before)
 })
 
-test('after any changes, the rows are those of a fresh listing', () => {
+test('after any changes, the rows are those of a fresh listing', async () => {
   const path = fc.array(fc.constantFrom('a', 'b'), { minLength: 1, maxLength: 3 }).map((it) => it.join('/'))
   const step = fc.tuple(path, fc.constantFrom(file(), FOLDER, undefined), fc.array(path))
   const property = fc.property(fc.array(step, { maxLength: 30 }), (steps) => {
@@ -32,5 +32,5 @@ test('after any changes, the rows are those of a fresh listing', () => {
       expect(list(tree, new Set(open))).toEqual(createRowLister()(tree, new Set(open)))
     }
   })
-  fc.assert(property, { seed: 1 })
+  await fc.assert(property, { seed: 1 })
 })

@@ -17,7 +17,7 @@ const PIECES = [
   '| a | b |\n|-|-|\n',
 ]
 
-test('a text that arrives in pieces gives the blocks of the whole text', () => {
+test('a text that arrives in pieces gives the blocks of the whole text', async () => {
   const shape = (blocks) =>
     blocks.map(({ type, raw }) => [type, raw.trim()]).filter(([type]) => type !== 'space')
   const property = fc.property(
@@ -29,7 +29,7 @@ test('a text that arrives in pieces gives the blocks of the whole text', () => {
       expect(shape(lex(text))).toEqual(shape(createBlockLexer()(text)))
     },
   )
-  fc.assert(property, { seed: 1, numRuns: 500 })
+  await fc.assert(property, { seed: 1, numRuns: 500 })
 })
 
 test('early blocks are not lexed again, unless the text starts over', () => {

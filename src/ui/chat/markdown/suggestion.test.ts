@@ -43,7 +43,7 @@ test('a diff that names no file, renames one or skips lines offers nothing to ap
     expect(parseSuggestion(diff)).toEqual([])
 })
 
-test('a correct diff gives the text that it was made from', () => {
+test('a correct diff gives the text that it was made from', async () => {
   const text = fc
     .uniqueArray(fc.nat(30), { minLength: 1, maxLength: 30, size: 'max' })
     .map((numbers) => numbers.sort((a, b) => a - b).join('\n'))
@@ -51,5 +51,5 @@ test('a correct diff gives the text that it was made from', () => {
   const property = fc.property(texts, texts, (before, after) => {
     expect(apply(createPatch('f.txt', before, after), before)).toBe(after)
   })
-  fc.assert(property, { seed: 1, numRuns: 500 })
+  await fc.assert(property, { seed: 1, numRuns: 500 })
 })

@@ -18,9 +18,9 @@ const { value } = fc.letrec((tie) => ({
   ),
 }))
 
-test('strict comparison agrees with Node', () => {
+test('strict comparison agrees with Node', async () => {
   const pairs = fc.oneof(fc.tuple(value, value), fc.clone(value, 2))
-  fc.assert(
+  await fc.assert(
     fc.property(pairs, ([a, b]) => isDeepEqual(a, b, true) === isDeepStrictEqual(a, b)),
     { seed: 1, numRuns: 5000 },
   )
