@@ -10,7 +10,7 @@ const PACKAGES = [
   'zod',
   '@xterm/xterm',
   'dependency-cruiser',
-  '@kobalte/core',
+  '@modelcontextprotocol/sdk',
 ]
 
 /** Real sources, then built files, until there are 3,000. */
