@@ -13,7 +13,8 @@ interface Word extends Concept {
 }
 
 const K1 = 2.5
-const B = 0.75
+/** Above the usual 0.75, since a long file holds most words of any question by chance. */
+const B = 0.95
 /** Beside a match in a file's whole text, which weighs 1. */
 const WEIGHT = { chunk: 0.8, path: 0.6 }
 
