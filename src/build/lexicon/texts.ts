@@ -19,8 +19,8 @@ const RELEASES = [
 
 /** Search is measured on these packages, so nothing is learnt from them. */
 const MEASURED = /(^|\/)(@kobalte|@xterm|dependency-cruiser|rxjs)\/|undici|mongo|bson/i
-/** Nor from what speaks of those that are held out. */
-const HELD_OUT = /undici|mongodb/i
+/** Nor from other texts that speak of these two. */
+const SPOKEN_OF = /undici|mongodb/i
 const UNWANTED = /licen[cs]e|change|history|(^|\/)(\.|third_party\/)/i
 const SOURCE = /\.(md|[cm]?[jt]sx?)$/
 const COMMENT = /^(\/\/|\/\*|\*)/
@@ -42,7 +42,7 @@ const isWanted = (path: string): boolean => SOURCE.test(path) && !MEASURED.test(
 function explanationsIn(path: string, text: string, met: Set<string>): Term[] {
   const lines = text.split('\n')
   const isMinified = text.length > 200 * lines.length && !path.endsWith('.d.ts')
-  if (isMinified || HELD_OUT.test(text)) return []
+  if (isMinified || SPOKEN_OF.test(text)) return []
   let explained = 0
   return lines.flatMap((padded) => {
     const line = padded.trim()
