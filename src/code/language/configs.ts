@@ -10,7 +10,7 @@ export interface Config {
   options: ts.CompilerOptions
   files: ReadonlySet<string>
   references: string[]
-  errors: ts.Diagnostic[]
+  errors: readonly ts.Diagnostic[]
 }
 
 const LOOSE: Config = {
@@ -83,7 +83,7 @@ export class Configs {
       options: { ...(isBefore6 && BEFORE_6), ...parsed.options, composite: false },
       files: new Set(parsed.fileNames.map(toPath)),
       references: (parsed.projectReferences ?? []).map((it) => toPath(ts.resolveProjectReferencePath(it))),
-      errors: parsed.errors,
+      errors: ts.getConfigFileParsingDiagnostics(parsed),
     }
     this.parsed.set(path, config)
     return config

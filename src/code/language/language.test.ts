@@ -35,6 +35,9 @@ test('a mistake in a tsconfig is reported', async () => {
   expect(await errorsIn({ 'tsconfig.json': config({ strcit: true }), 'a.ts': '' })).toEqual([
     'tsconfig.json:1 TS5025',
   ])
+  expect(await errorsIn({ 'tsconfig.json': '{\n"files": ["a.ts"]\n"exclude": []}', 'a.ts': '' })).toEqual([
+    'tsconfig.json:3 TS1005',
+  ])
 })
 
 test('a project on TypeScript 5 keeps its defaults', async () => {
