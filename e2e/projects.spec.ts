@@ -167,3 +167,11 @@ test('a browser that lacks a feature is told which', async ({ page }) => {
   await page.goto('./')
   await expect(page.getByText('This browser lacks Web Locks.')).toBeVisible()
 })
+
+test('a browser that cannot write to a folder says what to use instead', async ({ page, bench, latch }) => {
+  await page.addInitScript(() => delete window.showDirectoryPicker)
+  await bench.start({ a: 'a' })
+  await expect(latch.button('Write to disk')).toBeHidden()
+  await bench.goTo('>Save to a folder')
+  await expect(page.getByText('This browser cannot write to a folder. Use Export zip')).toBeVisible()
+})

@@ -8,9 +8,9 @@ import type { Feature } from '../feature'
 const DiskDialog = lazy(() => import('../../ui/disk/DiskDialog'))
 
 const disk: Feature = (project, { workspace, db }) => {
-  if (!canPickFolders()) return {}
   const [isOpen, setOpen] = createSignal(false)
   function open() {
+    if (!canPickFolders()) throw new Error('This browser cannot write to a folder. Use Export zip instead.')
     if (project.shown() !== project)
       throw new Error('Only the main copy is saved to a folder. Merge this branch, or leave it.')
     setOpen(true)
@@ -19,7 +19,7 @@ const disk: Feature = (project, { workspace, db }) => {
     statusBar: [
       () => (
         <>
-          <Show when={project.shown() === project}>
+          <Show when={canPickFolders() && project.shown() === project}>
             <Button variant="ghost" icon={HardDrive} onClick={open}>
               <span class="truncate">Write to disk</span>
             </Button>
