@@ -3,8 +3,10 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { Budget } from '../agent/budget'
 import { createLanguage } from '../code/language/language'
 import { projectOf } from '../code/project.fixture'
+import { createSyntax } from '../code/syntax/syntax'
 import { checkFileSize, checkProjectSize } from '../fs/limits'
 import { Mirror } from '../protocol/files'
+import { appendEntry } from '../runtime/preview/page-link'
 import { projectAttachments } from '../turns/attachments'
 import { readImage } from '../ui/chat/composer/images'
 import { storedProject } from '../workspace/workspace.fixture'
@@ -62,6 +64,17 @@ test('a message carries 20 mentions, 40,000 characters or 200 names of each, and
   expect(textOf('many/')).toContain('[100 more]')
 })
 
+test('a message carries 8,000 characters of a selection', async () => {
+  const { user } = await storedProject({ a: '' })
+  const tree = await new Mirror().sync(user.files)
+  async function sent(length) {
+    const focus = { path: 'a', selection: { fromLine: 1, toLine: 1, text: 'x'.repeat(length) } }
+    return (await projectAttachments({ text: '' }, [], tree, user.files, focus))[0].text
+  }
+  expect(await sent(8000)).toMatch(/\nx{8000}$/)
+  expect(await sent(1_008_000)).toContain('1,000,000 characters left out')
+})
+
 test('an image over 50 MB is refused unread', () =>
   expect(readImage({ name: 'scan.png', size: 50_000_001 })).rejects.toThrow('scan.png is larger than 50 MB'))
 
@@ -89,6 +102,29 @@ test('types are not checked for more than 32 MB of source', async () => {
     ...filesNamed(33, (n) => `${n}.ts`, ' '.repeat(MB)),
   })
   await expect(createLanguage().diagnostics(grant, '')).rejects.toThrow('at most 32 MB')
+})
+
+test('a file is parsed up to 2 MB', async () => {
+  const padded = (size) => 'function f() {}'.padEnd(size)
+  const { grant } = await projectOf({ 'at.js': padded(2 * MB), 'over.js': padded(2 * MB + 1) })
+  expect(await createSyntax().symbols(grant, 'at.js')).toMatchObject([{ name: 'f' }])
+  await expect(createSyntax().symbols(grant, 'over.js')).rejects.toThrow('up to 2 MB')
+})
+
+test("the preview's console keeps 500 entries, errors before other lines", () => {
+  const entries = []
+  for (let n = 0; n < 5000; n++) appendEntry(entries, { level: n ? 'log' : 'error', text: `${n}`, count: 1 })
+  expect(entries).toHaveLength(500)
+  expect([entries[0].text, entries[1].text, entries[499].text]).toEqual(['0', '4501', '4999'])
+})
+
+test('eight jobs run at once, and a ninth is refused', async () => {
+  const { sh } = await shellOn({})
+  const job = 'until [ -f go ]; do sleep 0.05; done &'
+  for (let id = 1; id <= 8; id++) expect(await sh(job)).toContain(`[${id}]`)
+  expect(await sh(job)).toContain('At most 8 background jobs')
+  await sh('touch go')
+  await expect.poll(() => sh('jobs'), { timeout: 20_000 }).not.toContain('Running')
 })
 
 test.each([
