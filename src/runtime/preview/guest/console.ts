@@ -69,11 +69,17 @@ function format([first, ...rest]: unknown[]): string {
   return [start, ...rest.map(plain)].join(' ')
 }
 
+/** Firefox's stack leaves out the message, and writes each frame as `name@place`. */
+function traceOf({ name, message, stack = '' }: Error): string {
+  if (!/^[^:\n]*@.*:\d+\n/.test(stack)) return stack
+  return `${name}: ${message}\n${stack.trimEnd().replace(/^(.*?)@(.*)$/gm, '    at $1 ($2)')}`
+}
+
 function describe(value: unknown, depth = 0): string {
   if (typeof value === 'string') return JSON.stringify(value.slice(0, MAX_ENTRY_LENGTH))
   if (typeof value === 'function') return `[Function ${value.name}]`
   if (typeof value !== 'object' || value === null) return String(value)
-  if (value instanceof Error) return (depth === 0 && value.stack) || `${value.name}: ${value.message}`
+  if (value instanceof Error) return (depth === 0 && traceOf(value)) || `${value.name}: ${value.message}`
   if (value instanceof Element) return `<${value.localName}${value.id && `#${value.id}`}>`
   if (value instanceof Date || value instanceof RegExp || value instanceof URL) return String(value)
 
