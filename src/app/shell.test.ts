@@ -134,6 +134,12 @@ describe('files', () => {
   })
 })
 
+test('in a terminal, an alias lasts to the next command', async () => {
+  const { sh } = await shellOn(FILES, { screen: { columns: 80 } })
+  await sh('alias hi="echo hello"; false')
+  expect(await sh('hi $?')).toBe('hello 1\n')
+})
+
 describe('jobs', () => {
   test('run beside the shell, and can be listed and read', async () => {
     const { sh, shell } = await shellOn(FILES)

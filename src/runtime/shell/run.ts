@@ -120,10 +120,13 @@ export async function runScript(
     },
   })
 
-  if (script.columns) await bash.exec('shopt -s expand_aliases')
   next = 'top'
   const start = (await bash.fs.exists(cwd)) ? cwd : PROJECT_ROOT
-  const command = lastExitCode ? `(exit ${lastExitCode}); ${script.command}` : script.command
+  const command = [
+    script.columns ? 'shopt -s expand_aliases; ' : '',
+    lastExitCode ? `(exit ${lastExitCode}); ` : '',
+    script.command,
+  ].join('')
   const result = await bash
     .exec(command, { cwd: start, env: { PWD: start, OLDPWD: variables.OLDPWD ?? start }, rawScript: true })
     .catch((error: unknown) => ({
