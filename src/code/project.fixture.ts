@@ -29,15 +29,12 @@ export async function projectOf(initial) {
   const grant = {
     async sync(since) {
       const known = since?.startsWith(id) ? trees[since.slice(id.length)] : undefined
-      return {
-        version: id + (trees.length - 1),
-        fromScratch: !known,
-        changes: (known ?? Tree.empty).diff(trees.at(-1)),
-      }
+      const [version, tree] = [id + (trees.length - 1), trees.at(-1)]
+      return known ? { version, changes: known.diff(tree) } : { version, listing: tree.toListing() }
     },
     async blobs(hashes) {
       fetched.push(...hashes)
-      return hashes.map((hash) => blobs.get(hash))
+      return hashes.map((hash) => blobs.get(hash).slice())
     },
   }
   return { grant, write, fetched }

@@ -45,6 +45,16 @@ const anyTree = fc
     }, Tree.empty),
   )
 
+test('a listing gives the same tree back, whatever its names hold', async () => {
+  const odd = treeOf({ '1\n2/é 😀': { mode: 'symlink', hash: '3', size: 0 }, kept: FOLDER })
+  await fc.assert(
+    fc.property(fc.oneof(anyTree, fc.constant(odd)), (tree) => {
+      expect(Tree.fromListing(tree.toListing()).entries()).toEqual(tree.entries())
+    }),
+    { seed: 1 },
+  )
+})
+
 test('a diff leads from one tree to the other, its inverse leads back, and neither tree changes', () =>
   fc.assert(
     fc.property(anyTree, anyTree, (from, to) => {

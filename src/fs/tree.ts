@@ -10,6 +10,8 @@ interface Folder {
 
 type Node = Folder | Entry
 
+const MODES = ['file', 'executable', 'symlink', 'folder'] as const
+
 const isFolder = (node: Node | undefined): node is Folder => node !== undefined && 'children' in node
 
 const entryOf = (node: Node | undefined): Entry | undefined =>
@@ -26,6 +28,30 @@ export class Tree {
 
   private constructor(root: Folder) {
     this.root = root
+  }
+
+  /** The reverse of `toListing`. */
+  static fromListing(listing: string): Tree {
+    let at = 0
+    const field = () => listing.slice(at, (at = listing.indexOf('\0', at) + 1) - 1)
+    function node(): Node {
+      const mode = MODES[Number(field())]!
+      if (mode !== 'folder') return { mode, hash: field(), size: Number(field()) }
+      const folder: Folder = { children: new Map(), kept: field() === 'kept' }
+      for (let left = Number(field()); left > 0; left--) folder.children.set(field(), node())
+      return folder
+    }
+    return new Tree(node() as Folder)
+  }
+
+  /** All of it as fields that end in NUL. Another thread takes this in with a third of the memory of objects. */
+  toListing(): string {
+    function fieldsOf(node: Node): string {
+      if (!isFolder(node)) return `${MODES.indexOf(node.mode)}\0${node.hash}\0${node.size}\0`
+      const children = Array.from(node.children, ([name, child]) => `${name}\0${fieldsOf(child)}`)
+      return `${MODES.indexOf('folder')}\0${node.kept ? 'kept' : ''}\0${children.length}\0${children.join('')}`
+    }
+    return fieldsOf(this.root)
   }
 
   /** The entry stored at `path`. Most folders have none: see `stat`. */

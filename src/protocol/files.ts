@@ -21,6 +21,7 @@ export interface Files {
   /** What changed since a version that an earlier call returned. `Mirror` makes this a tree. */
   sync(since?: string): TreeUpdate
   read(path: string): Promise<{ entry: Entry; bytes: Uint8Array } | undefined>
+  /** Views of one buffer, which the caller owns. */
   blobs(hashes: readonly string[]): Promise<Uint8Array[]>
   /** All or nothing. Resolves, with what really changed, once that is stored. */
   apply(writes: readonly Write[]): Promise<Change[]>
@@ -28,12 +29,10 @@ export interface Files {
   watch(onChange: () => void, signal: AbortSignal): Promise<void>
 }
 
-export interface TreeUpdate {
-  version: string
-  /** True if `changes` start from the empty tree, since the version asked for is unknown. */
-  fromScratch: boolean
-  changes: Pick<Change, 'path' | 'after'>[]
-}
+/** The whole tree comes as a listing if the version asked for is unknown. */
+export type TreeUpdate = { version: string } & (
+  { changes: Pick<Change, 'path' | 'after'>[] } | { listing: string }
+)
 
 /** A thread's own copy of the tree. It can follow one grant after another, at the cost of the difference. */
 export class Mirror {
@@ -52,7 +51,7 @@ export class Mirror {
   sync(files: Pick<Remote<Files>, 'sync'>): Promise<Tree> {
     const synced = this.lastSync.then(async () => {
       const update = await files.sync(this.version)
-      this.tree = (update.fromScratch ? Tree.empty : this.tree).apply(update.changes)
+      this.tree = 'listing' in update ? Tree.fromListing(update.listing) : this.tree.apply(update.changes)
       this.version = update.version
       return this.tree
     })

@@ -24,6 +24,6 @@ export class Views {
     this.trees.delete(version)
     this.trees.set(version, tree)
     if (this.trees.size > REMEMBERED_VERSIONS) this.trees.delete(this.trees.keys().next().value!)
-    return { version, fromScratch: !known, changes: (known ?? Tree.empty).diff(tree) }
+    return known ? { version, changes: known.diff(tree) } : { version, listing: tree.toListing() }
   }
 }

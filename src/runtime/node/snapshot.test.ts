@@ -17,7 +17,7 @@ const treeOf = (files) =>
   )
 
 const grantOn = (files, asked = []) => ({
-  sync: async () => ({ version: '', fromScratch: true, changes: Tree.empty.diff(treeOf(files)) }),
+  sync: async () => ({ version: '', listing: treeOf(files).toListing() }),
   blobs: async (hashes) => (asked.push(...hashes), hashes.map(encodeText)),
 })
 
