@@ -1,3 +1,5 @@
+import { createSHA1, type IHasher } from 'hash-wasm'
+
 /** What a path holds. A symlink's content is its target. */
 export interface Entry {
   readonly mode: 'file' | 'executable' | 'symlink' | 'folder'
@@ -12,12 +14,11 @@ export const FOLDER: Entry = { mode: 'folder', hash: '', size: 0 }
 export const sameEntry = (a: Entry | undefined, b: Entry | undefined): boolean =>
   a?.hash === b?.hash && a?.mode === b?.mode
 
-const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'))
+let sha1: Promise<IHasher> | undefined
 
+/** `crypto.subtle` would need a copy of the bytes behind their header, and makes another that it keeps for long. */
 export async function hashBlob(bytes: Uint8Array): Promise<string> {
-  const header = new TextEncoder().encode(`blob ${bytes.length}\0`)
-  const digest = await crypto.subtle.digest('SHA-1', concatBytes([header, bytes]))
-  return Array.from(new Uint8Array(digest), (byte) => HEX[byte]).join('')
+  return (await (sha1 ??= createSHA1())).init().update(`blob ${bytes.length}\0`).update(bytes).digest()
 }
 
 export function concatBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
