@@ -13,7 +13,7 @@ import {
   versionSchema,
 } from './backup-format'
 import { completed, SCHEMA_VERSION, type Database } from './database'
-import { packSize, storePacks } from './packs'
+import { packSize, storePack } from './packs'
 import { withNewProject } from './projects'
 import { DEVICE_SCOPE } from './settings'
 
@@ -91,7 +91,7 @@ export async function restoreBackup(
       onProgress({ label: `Restoring ${project.name}`, done, total: packIndexes.length })
       const bytes = await archive.bytes(paths.pack(done))
       if (bytes.length !== packSize(index)) throw damaged(paths.pack(done))
-      await storePacks(db, id, [{ index, bytes }])
+      await storePack(db, id, { index, bytes })
     }
     const logs = (await Promise.all(
       chats.map((_, chat) => archive.json(paths.chat(chat), logSchema)),

@@ -1,3 +1,4 @@
+import { release } from '../fs/release'
 import { MAIN_COPY, type ImportReport, type Progress, type ProjectSource } from '../protocol/workspace'
 import type { Database } from '../storage/database'
 import { withNewProject } from '../storage/projects'
@@ -21,13 +22,15 @@ export function createProject(
       async (transaction) => {
         const copy = { files: transaction.volume(MAIN_COPY), gitDir: transaction.volume(GIT_DIR) }
         transaction.copies[ON_DISK] = MAIN_COPY
-        if (source.kind === 'clone')
-          return (await import('./git-clone')).cloneInto(copy, source, onProgress, signal)
-        return importInto(copy, source, {
-          onProgress,
-          signal,
-          unload: () => project.storeAhead(transaction.blobs),
-        })
+        const storeAhead = () => project.storeAhead(transaction.blobs)
+        if (source.kind !== 'clone') {
+          const unload = async () => (await storeAhead()).forEach(release)
+          return importInto(copy, source, { onProgress, signal, unload })
+        }
+        const cloned = await (await import('./git-clone')).cloneInto(copy, source, onProgress, signal)
+        // The commit would hold two more copies of every file at once.
+        await storeAhead()
+        return cloned
       },
       { creates: info, check: () => signal.throwIfAborted() },
     )

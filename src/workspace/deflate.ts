@@ -11,8 +11,10 @@ import {
   zlibInflateReset,
   ZStream,
 } from 'pako'
+import { release } from '../fs/release'
 
 const RAW_WINDOW = -15
+const NOTHING = new Uint8Array()
 
 /** A small hash table, since a reset clears all of it. */
 const [FASTEST, DEFLATE, MEMORY_LEVEL] = [1, 8, 5]
@@ -27,8 +29,8 @@ function run(stream: ZStream, step: typeof zlibInflate, input: Uint8Array, room:
   Object.assign(stream, { input, next_in: 0, avail_in: input.length, output, next_out: 0, avail_out: room })
   const isComplete = step(stream, Z_FINISH) === Z_STREAM_END
   const bytes = output.subarray(0, stream.next_out)
-  // The input may be a view of a whole zip, which must not outlive its import.
-  stream.input = stream.output = new Uint8Array()
+  // A stream must not keep the last file alive.
+  stream.input = stream.output = NOTHING
   return { bytes, isComplete }
 }
 
@@ -43,5 +45,7 @@ export function inflate(packed: Uint8Array, declaredSize: number): Uint8Array {
 export function deflateIfSmaller(bytes: Uint8Array): Uint8Array {
   zlibDeflateReset(deflater)
   const deflated = run(deflater, zlibDeflate, bytes, bytes.length)
-  return deflated.isComplete && deflated.bytes.length < bytes.length ? deflated.bytes : bytes
+  if (deflated.isComplete && deflated.bytes.length < bytes.length) return deflated.bytes
+  release(deflated.bytes)
+  return bytes
 }

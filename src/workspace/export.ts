@@ -1,5 +1,9 @@
-import type { Write } from '../fs/change'
-import { isInNodeModules } from '../fs/path'
+import { inBatches } from '../fs/batches'
+import { copyBlobs } from '../fs/blobs'
+import type { Entry } from '../fs/entry'
+import { isInNodeModules, joinPath } from '../fs/path'
+import { release } from '../fs/release'
+import type { Tree } from '../fs/tree'
 import { MAIN_COPY } from '../protocol/workspace'
 import type { Project } from './project'
 import { GIT_DIR } from './volumes'
@@ -9,16 +13,32 @@ import { ZipWriter } from './zip-writer'
 export async function exportProject(project: Project, withGit: boolean): Promise<Blob> {
   const snapshot = project.scratch()
   const copy = { files: snapshot.volume(MAIN_COPY), gitDir: snapshot.volume(GIT_DIR) }
-  const files: Write[] = copy.files.tree
-    .entries('', isInNodeModules)
-    .map(([path, content]) => ({ path, content }))
-  const gitDir = withGit ? await (await import('./git-service')).gitDirForExport(copy) : []
-
   const zip = new ZipWriter()
-  for (const { path, content } of [...files, ...gitDir.map((it) => ({ ...it, path: `.git/${it.path}` }))]) {
-    if (content instanceof Uint8Array) zip.add(path, 'file', content)
-    else if (content)
-      zip.add(path, content.mode, content.hash ? await snapshot.blobs.get(content.hash) : new Uint8Array())
+
+  async function addAll(entries: Iterable<[path: string, entry: Entry]>): Promise<void> {
+    for (const batch of inBatches(entries, ([, { size }]) => size)) {
+      const hashes = batch.flatMap(([, { hash }]) => hash || [])
+      const { copies, whole } = await copyBlobs(snapshot.blobs, hashes)
+      for (const [path, { mode, hash }] of batch) zip.add(path, mode, copies.get(hash) ?? new Uint8Array())
+      release(whole)
+    }
+  }
+
+  await addAll(exportedEntries(copy.files.tree))
+  const gitDir = withGit ? await (await import('./git-service')).gitDirForExport(copy) : []
+  for (const { path, content } of gitDir) {
+    if (content instanceof Uint8Array) zip.add(`.git/${path}`, 'file', content)
+    else if (content) await addAll([[`.git/${path}`, content]])
   }
   return zip.finish()
+}
+
+/** One at a time, since a list of them all would take more memory than the tree does. */
+function* exportedEntries(tree: Tree, folder = ''): Generator<[path: string, entry: Entry]> {
+  for (const [name, entry] of tree.children(folder)) {
+    if (isInNodeModules(name)) continue
+    const path = joinPath(folder, name)
+    if (entry.mode !== 'folder' || tree.get(path)) yield [path, entry]
+    if (entry.mode === 'folder') yield* exportedEntries(tree, path)
+  }
 }

@@ -1,5 +1,6 @@
-import { concatBytes } from '../fs/entry'
+import { copyBlobs } from '../fs/blobs'
 import { normalizePath } from '../fs/path'
+import { release } from '../fs/release'
 import type { Files, GrantApi } from '../protocol/files'
 import { offer, untilAborted } from '../protocol/rpc'
 import type { Grant } from './grant'
@@ -34,7 +35,11 @@ function filesOf(grant: Grant, views: Views): Files {
       return { entry, bytes: (await grant.blobs.get(entry.hash)).slice() }
     },
     async blobs(hashes) {
-      return detach(await Promise.all(hashes.map((hash) => grant.blobs.get(hash))))
+      // Posting a view posts its whole pack, other files and all. One shared buffer is also the quickest to post.
+      const { copies, whole } = await copyBlobs(grant.blobs, hashes)
+      // The answer is posted, and so copied, before this task ends.
+      setTimeout(release, 0, whole)
+      return hashes.map((hash) => copies.get(hash)!)
     },
     apply(writes) {
       const normal = writes.map((write) => ({ ...write, path: normalizePath(write.path) }))
@@ -47,11 +52,4 @@ function filesOf(grant: Grant, views: Views): Files {
       stop()
     },
   }
-}
-
-/** Posting a view posts its whole pack, other files and all. One shared buffer is also the quickest to post. */
-function detach(views: Uint8Array[]): Uint8Array[] {
-  const whole = concatBytes(views)
-  let end = 0
-  return views.map(({ length }) => whole.subarray(end, (end += length)))
 }

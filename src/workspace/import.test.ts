@@ -1,6 +1,9 @@
+import { randomBytes } from 'node:crypto'
+import { TextReader, Uint8ArrayWriter, ZipWriter as OtherWriter } from '@zip.js/zip.js'
+import crc32 from 'crc-32'
 import * as fc from 'fast-check'
 import { unzipSync, zipSync } from 'fflate'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { StagedBlobs } from '../fs/blobs'
 import { readSource } from './import'
 import { storedProject } from './workspace.fixture'
@@ -14,6 +17,13 @@ const read = (source) =>
   readSource(source, blobs, { onProgress() {}, signal: new AbortController().signal, async unload() {} })
 const readZip = (zip) => read({ kind: 'zip', zip: new Blob([zip]) })
 const pathsIn = async (files) => (await readZip(zipOf(files))).files.map(({ path }) => path)
+
+/** By zip.js, which can write the variants that other tools do. */
+async function otherZipOf(files, options) {
+  const writer = new OtherWriter(new Uint8ArrayWriter(), { useWebWorkers: false })
+  for (const [path, text] of Object.entries(files)) await writer.add(path, new TextReader(text), options)
+  return writer.close(bytes('A comment'))
+}
 
 /** Rewrites the size that the zip's directory declares for each file. */
 function declaring(size, zip) {
@@ -50,6 +60,48 @@ test('what is left out is named once, with the reason', async () => {
 test('a file that is no zip, or half of one, is refused', async () => {
   await expect(readZip(bytes('hello'))).rejects.toThrow('not a zip file')
   await expect(readZip(zipOf(['a', 'b']).subarray(0, 90))).rejects.toThrow('not a zip file')
+})
+
+test.each([
+  ['zip64 fields', { zip64: true }],
+  ['sizes after the data', { dataDescriptor: true, bufferedWrite: false }],
+  ['UTF-8 names that are not marked', { useUnicodeFileNames: false }],
+  ['a comment on each file', { comment: 'PK' }],
+])('a zip with %s is read', async (_, options) => {
+  const files = { 'café.txt': 'un '.repeat(99), 'b.txt': 'deux' }
+  const { files: written } = await readZip(await otherZipOf(files, options))
+  expect(
+    written.map(({ path, content }) => [path, String(Buffer.from(blobs.added.get(content.hash)))]),
+  ).toEqual(Object.entries(files))
+})
+
+test('a name that is not UTF-8 is read from its Unicode field, or else as code page 437', async () => {
+  const encodeText = () => Uint8Array.of(0x82)
+  const unicode = (checksum) => {
+    const field = Buffer.from('\x01....я')
+    field.writeInt32LE(checksum, 1)
+    return new Map([[0x7075, field]])
+  }
+  const nameWith = async (extraField) =>
+    (await readZip(await otherZipOf({ x: '' }, { useUnicodeFileNames: false, encodeText, extraField })))
+      .files[0].path
+  expect(await nameWith(unicode(crc32.buf([0x82])))).toBe('я')
+  expect(await nameWith(unicode(0))).toBe('é')
+  expect(await nameWith(undefined)).toBe('é')
+})
+
+test('bytes before and after a zip do not matter', async () => {
+  const { files } = await readZip(Buffer.concat([bytes('#!/bin/sh'), zipOf(['a', 'b']), bytes('\n')]))
+  expect(files.map(({ path }) => path)).toEqual(['a', 'b'])
+})
+
+test('a password is named as the reason', async () =>
+  expect(readZip(await otherZipOf({ a: 'x' }, { password: 'p' }))).rejects.toThrow('protected by a password'))
+
+test('files that share their bytes are refused', async () => {
+  const zip = Buffer.from(zipOf(['a', 'b']))
+  zip.writeUInt32LE(0, zip.lastIndexOf('PK\x01\x02') + 42)
+  await expect(readZip(zip)).rejects.toThrow('the zip is damaged')
 })
 
 test('a flipped bit is caught, and the file named', async () => {
@@ -117,6 +169,23 @@ test('modes, links, empty folders and bytes survive export and import', async ()
   await project.workspace.close(copy.project.id)
 })
 
+test('a project of many packs is imported, read and exported byte for byte, again and again', async () => {
+  const { workspace } = await storedProject({})
+  const sizes = [3_000_000, 0, ...Array(30).fill(500_000)]
+  const files = Object.fromEntries(sizes.map((size, n) => [`f${n}`, randomBytes(size)]))
+  files.again = files.f0
+  const source = { kind: 'zip', zip: new Blob([zipSync(files, { level: 0 })]) }
+  const { project } = await workspace.create('big', source, () => {}, new AbortController().signal)
+  const digests = (all) => Object.entries(all).map(([path, it]) => [path, crc32.buf(it), it.length])
+  const exported = async () => {
+    const zip = await workspace.exportZip(project.id, { withGit: false })
+    return digests(unzipSync(new Uint8Array(await zip.arrayBuffer())))
+  }
+  expect(await exported()).toEqual(digests(files))
+  expect(await Promise.all([exported(), exported()])).toEqual([digests(files), digests(files)])
+  await workspace.close(project.id)
+})
+
 test('an export of more than 65,535 files can be read again', async () => {
   const writer = new ZipWriter()
   for (let n = 0; n < 66_000; n++) writer.add(`${n}`, 'file', bytes(`${n}`))
@@ -124,12 +193,33 @@ test('an export of more than 65,535 files can be read again', async () => {
   expect([Object.keys(files).length, files[65_999]]).toEqual([66_000, bytes('65999')])
 })
 
-test('an import that is cancelled after it has stored packs leaves none', async () => {
-  const { workspace, db } = await storedProject({})
-  const files = Array.from({ length: 6 }, (_, n) => ({
+const largeFiles = () =>
+  Array.from({ length: 6 }, (_, n) => ({
     path: `${n}`,
     content: new Blob([new Uint8Array(2 ** 22).fill(n)]),
   }))
+
+test.each([1, 2, 5])('an import whose pack %i cannot be stored fails, and leaves none', async (failing) => {
+  const { workspace, db } = await storedProject({})
+  const before = await db.count('packs')
+  const { put } = IDBObjectStore.prototype
+  let packs = 0
+  const spy = vi.spyOn(IDBObjectStore.prototype, 'put').mockImplementation(function (...args) {
+    if (this.name === 'packs' && ++packs === failing) queueMicrotask(() => this.transaction.abort())
+    return put.apply(this, args)
+  })
+  // A transaction that has been told to commit can no longer be aborted from here.
+  const commit = vi.spyOn(IDBTransaction.prototype, 'commit').mockImplementation(() => {})
+  onTestFinished(() => (spy.mockRestore(), commit.mockRestore()))
+  await expect(
+    workspace.create('big', { kind: 'files', files: largeFiles() }, () => {}, new AbortController().signal),
+  ).rejects.toThrow(/abort/i)
+  expect([await db.count('projects'), await db.count('packs')]).toEqual([1, before])
+})
+
+test('an import that is cancelled after it has stored packs leaves none', async () => {
+  const { workspace, db } = await storedProject({})
+  const files = largeFiles()
   const [before, controller] = [await db.count('packs'), new AbortController()]
   const onProgress = ({ done }) => done > 3 && controller.abort()
   await expect(

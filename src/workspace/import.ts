@@ -1,3 +1,4 @@
+import { inBatches } from '../fs/batches'
 import type { StagedBlobs } from '../fs/blobs'
 import type { Write } from '../fs/change'
 import { FOLDER, type Entry } from '../fs/entry'
@@ -14,20 +15,19 @@ export interface Incoming {
   path: string
   mode: Entry['mode']
   size: number
+  /** The caller owns the whole buffer. */
   read(): Promise<Uint8Array>
 }
 
 interface Reading {
   onProgress(progress: Progress): void
   signal: AbortSignal
-  /** Moves the blobs that have been read so far out of memory. */
+  /** Stores the blobs that have been read so far, and frees their bytes. */
   unload(): Promise<void>
 }
 
-const BATCH = { files: 256, bytes: 4 * 1024 * 1024 }
-
 /** How much may be read before it is unloaded. */
-const HELD_BYTES = 6 * 1024 * 1024
+const HELD_BYTES = 5 * 1024 * 1024
 
 const LEFT_OUT: [folder: RegExp, reason: string][] = [
   [/^(.*?\/)??node_modules(?=\/|$)/, 'dependencies are installed, not imported'],
@@ -67,7 +67,7 @@ export async function readSource(
   let held = 0
   let unloading = Promise.resolve()
   try {
-    for (const batch of inBatches(kept)) {
+    for (const batch of inBatches(kept, ({ size }) => size)) {
       signal.throwIfAborted()
       onProgress({ label: 'Reading files', done: writes.length, total: kept.length })
       writes.push(...(await Promise.all(batch.map((item) => toWrite(item, blobs)))))
@@ -90,15 +90,6 @@ export async function readSource(
 }
 
 const sizeOf = (items: readonly Incoming[]): number => items.reduce((sum, { size }) => sum + size, 0)
-
-function* inBatches(items: readonly Incoming[]): Generator<Incoming[]> {
-  let [start, bytes] = [0, 0]
-  for (const [at, { size }] of items.entries()) {
-    if ((bytes += size) < BATCH.bytes && at - start < BATCH.files && at < items.length - 1) continue
-    yield items.slice(start, at + 1)
-    ;[start, bytes] = [at + 1, 0]
-  }
-}
 
 async function list(source: FileSource): Promise<Incoming[]> {
   if (source.kind === 'zip') return (await import('./zip')).listZip(source.zip)

@@ -2,10 +2,11 @@ import { StagedBlobs } from '../fs/blobs'
 import type { Change } from '../fs/change'
 import { Draft } from '../fs/draft'
 import { checkProjectSize } from '../fs/limits'
+import { release } from '../fs/release'
 import { Tree } from '../fs/tree'
 import type { ChangeSet, Database } from '../storage/database'
 import { loadJournal, storeCommit, type Commit } from '../storage/journal'
-import { PackedBlobs, storePacks, toPacks, type Pack } from '../storage/packs'
+import { PackedBlobs, storePack, toPacks, type Pack } from '../storage/packs'
 import { advance, fromSnapshot, GIT_DIR, toSnapshot, type Volumes } from './volumes'
 
 /** How many changes opening a project may have to replay, at the least. */
@@ -120,14 +121,20 @@ export class Project {
     })
   }
 
-  /** For a project's first transaction: stores its blobs so far, so that they need not stay in memory. */
-  async storeAhead({ added }: StagedBlobs): Promise<void> {
-    const packs = toPacks(added)
-    await storePacks(this.db, this.id, packs)
-    for (const { index } of packs) {
-      this.blobs.add(index)
-      for (const hash of index.hashes) added.delete(hash)
+  /** For a project's first transaction: stores its blobs so far, and returns the bytes that it no longer holds. */
+  async storeAhead({ added }: StagedBlobs): Promise<Uint8Array[]> {
+    const stored = new Map(added)
+    const packs = toPacks(stored)
+    const storeEach = async () => {
+      for (const pack of packs) {
+        await storePack(this.db, this.id, pack).finally(() => release(pack.bytes))
+        this.blobs.add(pack.index)
+        for (const hash of pack.index.hashes) added.delete(hash)
+      }
     }
+    // One is put together while another is written.
+    await Promise.all([storeEach(), storeEach(), storeEach()])
+    return [...stored.values()]
   }
 
   /** Runs a job between transactions. */
@@ -136,7 +143,7 @@ export class Project {
       this.store({ volumes: {} }, this.volumes, { packs, dropped, withSnapshot })
     return this.inOrder(() =>
       job({
-        repack: (blobs, dropped) => step(toPacks(blobs), dropped, false),
+        repack: (blobs, dropped) => step([...toPacks(blobs)], dropped, false),
         snapshot: async () => (this.changesSinceSnapshot > 0 ? step([], [], true) : undefined),
       }),
     )
@@ -181,7 +188,7 @@ export class Project {
     const files = Math.max(0, ...Array.from(this.volumes.values(), (volume) => volume.files))
     const pending = this.changesSinceSnapshot + weightOf(step)
     const withSnapshot = creates !== undefined || pending > Math.max(CHANGES_BETWEEN_SNAPSHOTS, files / 10)
-    await this.store(step, next, { packs: toPacks(transaction.blobs.added), withSnapshot, creates })
+    await this.store(step, next, { packs: [...toPacks(transaction.blobs.added)], withSnapshot, creates })
 
     const now = Date.now()
     for (const { before } of Object.values(step.volumes).flat()) {

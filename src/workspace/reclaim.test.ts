@@ -3,7 +3,7 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { newEntry } from '../chat/entry'
 import { hashBlob } from '../fs/entry'
 import { appendToLog, deleteChat, saveChat } from '../storage/chats'
-import { storePacks, toPacks } from '../storage/packs'
+import { storePack, toPacks } from '../storage/packs'
 import { removeLeftovers, withNewProject } from '../storage/projects'
 import { put, storedProject } from './workspace.fixture'
 
@@ -110,11 +110,11 @@ test('a tab that follows reads moved blobs, and stores removed ones again after 
 
 test('the packs of an import that died and the caches of deleted projects go, and nothing else', async () => {
   const { db, id } = await storedProject({ a: 'a' })
-  const packs = toPacks(new Map([['hash', Buffer.from('bytes')]]))
-  await storePacks(db, 'died', packs)
+  const [pack] = toPacks(new Map([['hash', Buffer.from('bytes')]]))
+  await storePack(db, 'died', pack)
   for (const project of [id, 'deleted']) (await openDB(`latch-cache:${project}`)).close()
   await withNewProject(db, async (importing) => {
-    await storePacks(db, importing, packs)
+    await storePack(db, importing, pack)
     await removeLeftovers(db)
     expect(new Set((await db.getAllKeys('packs')).map(([project]) => project))).toEqual(
       new Set([id, importing]),

@@ -1,7 +1,8 @@
 // zip.js sets up several streams for each file, and fflate cannot write more than 65,535 files.
 // The records are those of PKWARE's APPNOTE, section 4.3.
 import crc32 from 'crc-32'
-import { concatBytes, type Entry } from '../fs/entry'
+import type { Entry } from '../fs/entry'
+import { release } from '../fs/release'
 import { encodeText } from '../fs/text'
 import { deflateIfSmaller } from './deflate'
 
@@ -11,20 +12,55 @@ const [NEEDS_DEFLATE, NEEDS_ZIP64, MADE_ON_UNIX, UTF8_NAMES] = [20, 45, 0x0300, 
 const MAX_PLAIN_ENTRIES = 0xffff
 
 /** What has been written is handed to the browser in parts of this size, which it may keep on disk. */
-const PART_BYTES = 4 * 1024 * 1024
+const PART_BYTES = 1024 * 1024
 
-type Field = [width: 2 | 4 | 8, value: number]
+/** Bytes on their way into blobs, through one buffer. */
+class Output {
+  size = 0
+  private readonly parts: Blob[] = []
+  private readonly buffer = new Uint8Array(PART_BYTES)
+  private readonly view = new DataView(this.buffer.buffer)
+  private filled = 0
 
-function record(...fields: Field[]): Uint8Array {
-  const view = new DataView(new ArrayBuffer(fields.reduce((size, [width]) => size + width, 0)))
-  let at = 0
-  for (const [width, value] of fields) {
-    if (width === 2) view.setUint16(at, value, true)
-    else if (width === 4) view.setUint32(at, value, true)
-    else view.setBigUint64(at, BigInt(value), true)
-    at += width
+  short(...values: number[]): this {
+    for (const value of values) this.view.setUint16(this.claim(2), value, true)
+    return this
   }
-  return new Uint8Array(view.buffer)
+
+  long(...values: number[]): this {
+    for (const value of values) this.view.setUint32(this.claim(4), value, true)
+    return this
+  }
+
+  wide(...values: number[]): this {
+    for (const value of values) this.view.setBigUint64(this.claim(8), BigInt(value), true)
+    return this
+  }
+
+  bytes(bytes: Uint8Array): this {
+    for (let done = 0; done < bytes.length; done += PART_BYTES) {
+      const piece = bytes.subarray(done, done + PART_BYTES)
+      this.buffer.set(piece, this.claim(piece.length))
+    }
+    return this
+  }
+
+  end(): Blob[] {
+    this.handOver()
+    return this.parts
+  }
+
+  /** Makes room, and says where in the buffer it starts. */
+  private claim(length: number): number {
+    if (this.filled + length > PART_BYTES) this.handOver()
+    this.size += length
+    return (this.filled += length) - length
+  }
+
+  private handOver(): void {
+    this.parts.push(new Blob([this.buffer.subarray(0, this.filled)]))
+    this.filled = 0
+  }
 }
 
 const dosTime = (date: Date): number =>
@@ -36,70 +72,45 @@ const dosTime = (date: Date): number =>
   (date.getSeconds() >> 1)
 
 export class ZipWriter {
-  private readonly parts: Blob[] = []
-  private readonly directory: Uint8Array[] = []
+  private readonly files = new Output()
+  private readonly directory = new Output()
   private readonly time = dosTime(new Date())
-  private pending: Uint8Array[] = []
-  private handedOver = 0
-  private size = 0
+  private count = 0
 
   add(path: string, mode: Entry['mode'], bytes: Uint8Array): void {
+    const { files, directory } = this
     const name = encodeText(mode === 'folder' ? `${path}/` : path)
     const packed = deflateIfSmaller(bytes)
-    const shared = record(
-      [2, NEEDS_DEFLATE],
-      [2, UTF8_NAMES],
-      [2, packed === bytes ? STORED : DEFLATED],
-      [4, this.time],
-      [4, crc32.buf(bytes)],
-      [4, packed.length],
-      [4, bytes.length],
-      [2, name.length],
-      [2, 0],
-    )
-    const placement = record([2, 0], [2, 0], [2, 0], [4, UNIX_MODES[mode] << 16], [4, this.size])
-    this.directory.push(
-      concatBytes([record([4, 0x02014b50], [2, MADE_ON_UNIX | NEEDS_DEFLATE]), shared, placement, name]),
-    )
-    this.write([record([4, 0x04034b50]), shared, name, packed])
+    const checksum = crc32.buf(bytes)
+    const describe = (output: Output) =>
+      output
+        .short(NEEDS_DEFLATE, UTF8_NAMES, packed === bytes ? STORED : DEFLATED)
+        .long(this.time, checksum, packed.length, bytes.length)
+        .short(name.length, 0)
+    describe(directory.long(0x02014b50).short(MADE_ON_UNIX | NEEDS_DEFLATE))
+    directory
+      .short(0, 0, 0)
+      .long(UNIX_MODES[mode] << 16, files.size)
+      .bytes(name)
+    describe(files.long(0x04034b50)).bytes(name).bytes(packed)
+    if (packed !== bytes) release(packed)
+    this.count++
+    if (files.size + directory.size >= 2 ** 32)
+      throw new Error('The zip would be larger than 4 GB. Export it without .git.')
   }
 
   finish(): Blob {
-    const [count, start] = [this.directory.length, this.size]
-    this.write(this.directory)
-    const [end, length] = [this.size, this.size - start]
+    const { files, directory, count } = this
+    const [start, length] = [files.size, directory.size]
     if (count >= MAX_PLAIN_ENTRIES) {
-      this.write([
-        record(
-          [4, 0x06064b50],
-          [8, 44],
-          [2, NEEDS_ZIP64],
-          [2, NEEDS_ZIP64],
-          [8, 0],
-          [8, count],
-          [8, count],
-          [8, length],
-          [8, start],
-        ),
-        record([4, 0x07064b50], [4, 0], [8, end], [4, 1]),
-      ])
+      directory.long(0x06064b50).wide(44).short(NEEDS_ZIP64, NEEDS_ZIP64).wide(0, count, count, length, start)
+      directory
+        .long(0x07064b50, 0)
+        .wide(start + length)
+        .long(1)
     }
     const plainCount = Math.min(count, MAX_PLAIN_ENTRIES)
-    this.write([
-      record([4, 0x06054b50], [4, 0], [2, plainCount], [2, plainCount], [4, length], [4, start], [2, 0]),
-    ])
-    return new Blob([...this.parts, concatBytes(this.pending)], { type: 'application/zip' })
-  }
-
-  private write(pieces: readonly Uint8Array[]): void {
-    for (const piece of pieces) {
-      this.pending.push(piece)
-      this.size += piece.length
-    }
-    if (this.size >= 2 ** 32) throw new Error('The zip would be larger than 4 GB. Export it without .git.')
-    if (this.size - this.handedOver < PART_BYTES) return
-    this.parts.push(new Blob([concatBytes(this.pending)]))
-    this.pending = []
-    this.handedOver = this.size
+    directory.long(0x06054b50, 0).short(plainCount, plainCount).long(length, start).short(0)
+    return new Blob([...files.end(), ...directory.end()], { type: 'application/zip' })
   }
 }
