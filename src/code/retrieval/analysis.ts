@@ -1,3 +1,4 @@
+import { release } from '../../fs/release'
 import { cutIntoChunks, declarationsIn, type Chunk } from './chunks'
 import { identifiersIn, termsIn, termsOf, type Term } from './terms'
 
@@ -24,11 +25,11 @@ const TERM_UNIT = CHUNKS * COUNTS
 const NAME_WEIGHT = 2
 /** Beyond this average, a file is minified or data, and would match everything. */
 const LONGEST_LINES = 400
-const SIEVE_BYTES = 512
+const MAX_SIEVE_BYTES = 512
 const COMMENT = /^\s*(\/\/|\/\*|\*|# )/
 const LOGIC = /\b(if|for|while|switch|return|throw|raise|await)\b/
 
-const sieveByte = (term: Term): number => (term >>> 3) % SIEVE_BYTES
+const sieveByte = ({ length }: Uint8Array, term: Term): number => (term >>> 3) & (length - 1)
 const sieveBit = (term: Term): number => 1 << (term & 7)
 
 export function analyse(text: string, isMarkdown: boolean): Analysis {
@@ -37,7 +38,6 @@ export function analyse(text: string, isMarkdown: boolean): Analysis {
   const lines = isReadable ? every : []
   const declarations = declarationsIn(lines, isMarkdown)
   const postings: number[] = []
-  const sieve = new Uint8Array(SIEVE_BYTES)
 
   const chunks = cutIntoChunks(lines, declarations).map((chunk, index) => {
     const uses = new Map<Term, number>()
@@ -50,10 +50,7 @@ export function analyse(text: string, isMarkdown: boolean): Analysis {
       }
     }
     for (const term of termsIn(chunk.symbols.join(' '))) count(term, NAME_WEIGHT)
-    uses.forEach((all, term) => {
-      postings.push(term * TERM_UNIT + index * COUNTS + Math.min(all, MAX_COUNT))
-      sieve[sieveByte(term)]! |= sieveBit(term)
-    })
+    uses.forEach((all, term) => postings.push(term * TERM_UNIT + index * COUNTS + Math.min(all, MAX_COUNT)))
     return { ...chunk, length }
   })
 
@@ -63,8 +60,35 @@ export function analyse(text: string, isMarkdown: boolean): Analysis {
     logicShare: lines.filter((line) => LOGIC.test(line) && !COMMENT.test(line)).length / (lines.length || 1),
     publicNames: [...new Set(declarations.filter(({ isPublic }) => isPublic).map(({ name }) => name))],
     postings: new Float64Array(postings).sort(),
-    sieve,
+    sieve: sieveOf(postings),
   }
+}
+
+/** A byte or two for each posting, as a power of two. */
+function sieveOf(postings: readonly number[]): Uint8Array {
+  const sieve = new Uint8Array(Math.min(MAX_SIEVE_BYTES, 2 ** Math.ceil(Math.log2(postings.length + 1))))
+  for (const posting of postings) {
+    const term = Math.floor(posting / TERM_UNIT)
+    sieve[sieveByte(sieve, term)]! |= sieveBit(term)
+  }
+  return sieve
+}
+
+/** Moves their arrays into one buffer: two of its own would cost a small file more than all the rest. */
+export function shareBuffer(analyses: readonly Analysis[]): void {
+  const size = analyses.reduce((sum, { postings, sieve }) => sum + postings.byteLength + sieve.length, 0)
+  const buffer = new ArrayBuffer(size)
+  let end = 0
+  function moved<Values extends Float64Array | Uint8Array>(from: Values, to: Values): Values {
+    to.set(from)
+    release(from)
+    end += to.byteLength
+    return to
+  }
+  // Postings first, since they must start at a multiple of eight.
+  for (const it of analyses)
+    it.postings = moved(it.postings, new Float64Array(buffer, end, it.postings.length))
+  for (const it of analyses) it.sieve = moved(it.sieve, new Uint8Array(buffer, end, it.sieve.length))
 }
 
 export const textOf = ({ fromLine, toLine }: Chunk, lines: readonly string[]): string =>
@@ -72,7 +96,7 @@ export const textOf = ({ fromLine, toLine }: Chunk, lines: readonly string[]): s
 
 /** Where in its postings a file's uses of a term start, or -1. */
 export function findTerm({ postings, sieve }: Analysis, term: Term): number {
-  if ((sieve[sieveByte(term)]! & sieveBit(term)) === 0) return -1
+  if ((sieve[sieveByte(sieve, term)]! & sieveBit(term)) === 0) return -1
   const first = term * TERM_UNIT
   let low = 0
   for (let high = postings.length; low < high;) {

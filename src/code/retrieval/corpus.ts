@@ -1,11 +1,13 @@
+import { inBatches } from '../../fs/batches'
 import type { Entry } from '../../fs/entry'
 import { SearchableFiles } from '../../fs/ignore'
 import { basename, dirname } from '../../fs/path'
+import { release } from '../../fs/release'
 import { isSecretPath } from '../../fs/secrets'
-import { TextCache } from '../../fs/text-cache'
+import { isBinary, plainText } from '../../fs/text'
 import { Mirror } from '../../protocol/files'
 import { createQueue, type GrantFiles } from '../grant-files'
-import { analyse, type Analysis } from './analysis'
+import { analyse, shareBuffer, type Analysis } from './analysis'
 import type { Shelf } from './store'
 import { termsIn, type Term } from './terms'
 
@@ -23,7 +25,6 @@ export interface IndexedFile {
 export type Role = 'source' | 'docs' | 'test' | 'generated'
 
 const MAX_FILE_BYTES = 1024 * 1024
-const BATCH_FILES = 400
 const NEVER_INDEXED =
   /(\.(map|lock|snap|svg|png|jpe?g|gif|webp|ico|pdf|woff2?|wasm|zip|tsbuildinfo|min\.(js|css))|-lock\.(json|yaml)|(^|\/)go\.sum)$/i
 
@@ -69,8 +70,7 @@ export class Corpus {
 
       const isKnown = (path: string, { hash }: Entry) => this.byPath.get(path)?.entry.hash === hash
       const fresh = listed.filter(([path, entry]) => !isKnown(path, entry) && isIndexed(path, entry))
-      for (let at = 0; at < fresh.length; at += BATCH_FILES)
-        await this.add(fresh.slice(at, at + BATCH_FILES), grant)
+      for (const batch of inBatches(fresh, ([, { size }]) => size)) await this.add(batch, grant)
 
       const files = listed
         .filter(([path, entry]) => isKnown(path, entry))
@@ -88,25 +88,34 @@ export class Corpus {
       entry,
       key: entry.hash + (isMarkdown(path) ? '.md' : ''),
     }))
-    const texts = new TextCache()
-    await texts.load(
-      files.filter(({ key }) => !analyses.has(key)).map(({ entry }) => entry),
-      grant.blobs,
+    const unmet = [...new Map(files.map((file) => [file.key, file])).values()].filter(
+      ({ key }) => !analyses.has(key),
     )
+    const blobs = unmet.length > 0 ? await grant.blobs(unmet.map(({ entry }) => entry.hash)) : []
+    const added = new Map(
+      unmet.map(({ key, path }, at) => [
+        key,
+        analyse(isBinary(blobs[at]!) ? '' : plainText(blobs[at]!), isMarkdown(path)),
+      ]),
+    )
+    // They are views of one buffer.
+    if (blobs[0]) release(blobs[0])
+    shareBuffer([...added.values()])
+    added.forEach((analysis, key) => analyses.set(key, analysis))
 
-    const added = new Map<string, Analysis>()
+    // Neighbours share the terms of their folder.
+    const folders = new Map<string, Term[]>()
     for (const { path, entry, key } of files) {
-      if (!analyses.has(key)) {
-        analyses.set(key, analyse(texts.get(entry.hash) ?? '', isMarkdown(path)))
-        added.set(key, analyses.get(key)!)
-      }
+      const folder = dirname(path)
+      if (!folders.has(folder)) folders.set(folder, termsIn(folder))
       this.byPath.set(path, {
         path,
         entry,
         key,
         role: roleOf(path),
-        nameTerms: termsIn(basename(path).replace(/(?<=.)\.\w+$/, '')),
-        folderTerms: termsIn(dirname(path)),
+        // A copy has none of the spare room that a list gets as it grows.
+        nameTerms: termsIn(basename(path).replace(/(?<=.)\.\w+$/, '')).slice(),
+        folderTerms: folders.get(folder)!,
         analysis: analyses.get(key)!,
       })
     }

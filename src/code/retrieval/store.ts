@@ -1,4 +1,4 @@
-import { openDB, unwrap, type IDBPDatabase } from 'idb'
+import { openDB, type IDBPDatabase, type IDBPObjectStore } from 'idb'
 
 /** Part of a cache. If storage is full, gone or refused, reads find nothing and writes are dropped. */
 export interface Shelf<Value> {
@@ -7,8 +7,10 @@ export interface Shelf<Value> {
   keepOnly(keys: ReadonlySet<string>): Promise<void>
 }
 
+type WritableStore = IDBPObjectStore<unknown, [string], string, 'readwrite'>
+
 /** Raise it when terms, chunks or their encoding change: what was stored is then dropped. */
-const VERSION = 4
+const VERSION = 5
 const SHELVES = ['analyses', 'vectors'] as const
 
 /** A database named in this way is deleted along with its project. */
@@ -18,37 +20,38 @@ export function openShelves(project: string): <Value>(name: (typeof SHELVES)[num
   const opened: Promise<IDBPDatabase> = openDB(nameOf(project), VERSION, {
     upgrade(db) {
       for (const name of Array.from(db.objectStoreNames)) db.deleteObjectStore(name)
-      for (const name of SHELVES) db.createObjectStore(name)
+      for (const name of SHELVES) db.createObjectStore(name, { autoIncrement: true })
     },
     blocking: () => void opened.then((db) => db.close()),
   })
   const tryTo = <Result>(job: (db: IDBPDatabase) => Promise<Result>) =>
     opened.then(job).catch(() => undefined)
 
+  // A record holds all the values of one `put`: a record for each costs several times the time and the memory.
   return <Value>(name: string): Shelf<Value> => {
-    const write = (change: (store: IDBObjectStore) => void) =>
+    const merged = (records: ReadonlyMap<string, Value>[] = []) => {
+      const values = new Map<string, Value>()
+      for (const record of records) record.forEach((value, key) => values.set(key, value))
+      return values
+    }
+    const write = (change: (store: WritableStore) => Promise<unknown>) =>
       tryTo((db) => {
         const { store, done } = db.transaction(name, 'readwrite', { durability: 'relaxed' })
-        change(unwrap(store))
-        return done
+        return Promise.all([change(store), done])
       })
     return {
-      async all() {
-        const entries = await tryTo(async (db) => {
-          const { store } = db.transaction(name)
-          const [keys, values] = await Promise.all([store.getAllKeys(), store.getAll()])
-          return keys.map((key, index) => [key as string, values[index] as Value] as const)
-        })
-        return new Map(entries)
-      },
+      all: async () => merged(await tryTo((db) => db.getAll(name))),
       async put(values) {
-        if (values.size > 0) await write((store) => values.forEach((value, key) => store.put(value, key)))
+        if (values.size > 0) await write((store) => store.add(values))
       },
       async keepOnly(keys) {
-        const stored = (await tryTo((db) => db.getAllKeys(name))) ?? []
-        await write((store) =>
-          stored.filter((key) => !keys.has(key as string)).forEach((key) => store.delete(key)),
-        )
+        await write(async (store) => {
+          for await (const cursor of store) {
+            const record: Map<string, Value> = cursor.value
+            const kept = new Map([...record].filter(([key]) => keys.has(key)))
+            if (kept.size < record.size) await (kept.size > 0 ? cursor.update(kept) : cursor.delete())
+          }
+        })
       },
     }
   }
