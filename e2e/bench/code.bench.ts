@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { call, expect, test } from '../support/latch'
 import { packageFiles } from '../support/zip'
 import { median, percentile, report } from './report'
+import { takeTimes, timeWorkerCalls } from './worker-calls'
 
 const PACKAGES = [
   'rxjs',
@@ -20,28 +21,6 @@ function largeProject() {
   )
   const scripts = all.filter(([path]) => /\.(tsx?|m?js)$/.test(path))
   return scripts.toSorted(([a], [b]) => b.includes('/src/') - a.includes('/src/')).slice(0, 3000)
-}
-
-/** Times each call to the code workers, from the page. */
-function timeWorkerCalls() {
-  window.calls = []
-  window.Worker = class extends Worker {
-    postMessage(message, transfer) {
-      const [job, start] = [message.a?.[0]?.at?.(-1), performance.now()]
-      const onAnswer = ({ data }) => {
-        if (data.t !== 's' || data.i !== message.i) return
-        this.removeEventListener('message', onAnswer)
-        window.calls.push({ job, ms: performance.now() - start })
-      }
-      if (job) this.addEventListener('message', onAnswer)
-      super.postMessage(message, transfer)
-    }
-  }
-}
-
-async function takeTimes(page, job) {
-  await page.waitForFunction((name) => window.calls.some((it) => it.job === name), job, { timeout: 120_000 })
-  return (await page.evaluate(() => window.calls.splice(0))).flatMap((it) => (it.job === job ? [it.ms] : []))
 }
 
 test('the index of 3,000 files', async ({ page, latch }) => {

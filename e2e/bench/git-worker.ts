@@ -3,6 +3,7 @@ import LightningFS from '@isomorphic-git/lightning-fs'
 import { Buffer } from 'buffer'
 import git from 'isomorphic-git'
 import http from 'isomorphic-git/http/web'
+import { Mirror } from '../../src/protocol/files'
 import { link } from '../../src/protocol/rpc'
 import { openDatabase } from '../../src/storage/database'
 import { createWorkspace } from '../../src/workspace/workspace'
@@ -50,8 +51,8 @@ const SUBJECTS = {
     )
 
     const cloned = await open(workspace, project)
-    const entries = (await cloned.files.sync()).changes
-    const contents = await cloned.files.blobs(entries.map(({ after }) => after.hash))
+    const entries = (await new Mirror().sync(cloned.files)).files()
+    const contents = await cloned.files.blobs(entries.map(([, { hash }]) => hash))
     const write = (content) => cloned.files.apply([{ path: EDITED, content }])
     const status = await statusAfterEdits(9, write, async () => (await cloned.git.status()).unstaged.length)
     await workspace.close(project.id)
@@ -62,7 +63,7 @@ const SUBJECTS = {
       workspace,
       (await workspace.create('new', { kind: 'files', files: [] }, () => {}, never)).project,
     )
-    await fresh.files.apply(entries.map(({ path }, n) => ({ path, content: contents[n].slice() })))
+    await fresh.files.apply(entries.map(([path], n) => ({ path, content: contents[n].slice() })))
     const run = (...args) => fresh.git.command({ args }, never)
     const commit = await timed(async () => {
       await run('add', '--all')
