@@ -114,6 +114,15 @@ test('kept', () => {
   ).toEqual(['1', '0', '0', '0'])
 })
 
+test('vi.mock below the top level is refused, as Vitest refuses it', async ({ engine, native }) => {
+  const files = { 'a.test.js': `import { test, vi } from 'vitest'\ntest('a', () => { vi.mock('node:fs') })` }
+  await engine.start(files)
+  expect(native(files)(VITEST, 'run').stderr).toContain('top level')
+  expect(await engine.run('vitest run; echo "exit $?"')).toEqual([
+    expect.stringMatching(/top level[^]*a.test.js:2:19[^]*exit 1$/),
+  ])
+})
+
 test('a config that needs Vite fails at once, and names WebContainer', async ({ engine }) => {
   await engine.start({
     'vite.config.js': 'export default { plugins: [{ name: "mine", transform() {} }] }',

@@ -9,7 +9,7 @@ export const VITEST_SUITE = {
     import { configDefaults, defineConfig } from 'vitest/config'
     export default defineConfig({
       resolve: { alias: { '@': fileURLToPath(new URL('./src', import.meta.url)) } },
-      test: { globals: true, setupFiles: ['./setup.ts'], env: { STAGE: 'ci' }, exclude: [...configDefaults.exclude, 'ignored/**'] },
+      test: { globals: true, setupFiles: ['./setup.ts'], env: { STAGE: 'ci' }, provide: { port: 80 }, tags: [{ name: 'flaky', retry: 1 }], exclude: [...configDefaults.exclude, 'ignored/**'] },
     })`,
   'setup.ts': js`expect.extend({ toBeEven: (it: number) => ({ pass: it % 2 === 0, message: () => it + ' is odd' }) })`,
   'ignored/a.test.ts': 'throw new Error("excluded")',
@@ -17,9 +17,11 @@ export const VITEST_SUITE = {
   'src/clock.ts': 'export const now = () => 1',
   'src/__mocks__/clock.ts': 'export const now = () => 2',
   'src/greet.ts': js`import { load } from './store.js'; import './look.css'; export const greet = () => 'hello ' + load()`,
+  'src/late.ts': js`export const late = 'real'`,
   'src/look.css': 'a {}',
   'basics.test.ts': js`
     import { greet } from '@/greet'
+    import { inject } from 'vitest'
     import * as store from './src/store'
     const order: string[] = []
     beforeAll(() => { order.push('all') })
@@ -52,6 +54,14 @@ export const VITEST_SUITE = {
       expect(spy).toHaveBeenCalledTimes(2)
     })
     test('spies on the console', () => { const log = vi.spyOn(console, 'log').mockImplementation(() => {}); console.log(1); expect(log).toHaveBeenCalledWith(1) })
+    const shared = vi.fn()
+    test('calls a shared mock', () => { shared(); vi.stubEnv('STAGE', 'stubbed'); vi.stubGlobal('stubbed', 1) })
+    test('finds it cleared', () => expect(shared).not.toHaveBeenCalled())
+    test('answers by argument', () => { const price = vi.fn(); vi.when(price).calledWith('tea').thenReturn(3); expect([price('tea'), price('jam')]).toEqual([3, undefined]) })
+    test('forgets to await', () => { expect(Promise.resolve(1)).resolves.toBe(1) })
+    test('has a tag', { tags: ['flaky'] }, () => expect(++tries).toBe(5))
+    test('is given a value', async ({ annotate }) => { await annotate('note'); expect(inject('port')).toBe(80); expectTypeOf(1).toBeNumber() })
+    test('waits for imports', async () => { let now; import('./src/clock').then((it) => (now = it.now)); await vi.dynamicImportSettled(); expect(now()).toBe(1) })
     test('fakes time', async () => {
       vi.useFakeTimers().setSystemTime(new Date(1000))
       const ring = vi.fn()
@@ -78,12 +88,17 @@ export const VITEST_SUITE = {
       vi.doMock('./src/store', () => ({ load: () => 'later' }))
       expect((await import('./src/greet')).greet()).toBe('hello later')
     })
-    test('starts afresh', () => { expect(globalThis.leak).toBeUndefined(); expect(vi.isFakeTimers()).toBe(false) })`,
+    test('mocks for a while', async () => {
+      { using _ = vi.doMock('./src/late', () => ({ late: 'mock' })); expect((await import('./src/late')).late).toBe('mock') }
+      expect((await import('./src/late')).late).toBe('real')
+    })
+    test('starts afresh', () => { expect([globalThis.leak, globalThis.stubbed, process.env.STAGE]).toEqual([undefined, undefined, 'ci']); expect(vi.isFakeTimers()).toBe(false) })`,
   'snapshots.test.ts': js`
     test('matches', () => expect({ a: [1] }).toMatchSnapshot())
     test('differs', () => expect('new').toMatchSnapshot())
     test('matches inline', () => expect([1]).toMatchInlineSnapshot('[\n  1,\n]'))
     test('differs inline', () => expect(1).toMatchInlineSnapshot('2'))
+    test('matches inline, later', async () => { await expect(Promise.resolve(1)).resolves.toMatchInlineSnapshot('1') })
     test('matches an error', () => expect(() => { throw new Error('x') }).toThrowErrorMatchingInlineSnapshot('[Error: x]'))`,
   '__snapshots__/snapshots.test.ts.snap':
     '// Vitest Snapshot v1, https://vitest.dev/guide/snapshot.html\n\nexports[`differs 1`] = `"old"`;\n\nexports[`matches 1`] = `\n{\n  "a": [\n    1,\n  ],\n}\n`;\n',

@@ -52,6 +52,8 @@ export interface LoaderHooks {
 /** One process's modules, CommonJS and ESM. An id is a file's path, perhaps with a query, or a built-in's name. */
 export class Loader {
   readonly sources: Sources
+  /** Calls of `import()` that have not settled. */
+  readonly dynamicImports = new Set<Promise<Namespace>>()
   private readonly hooks: LoaderHooks
   private readonly provided: Map<string, unknown>
   private readonly required: Record<string, CommonJsModule> = Object.create(null)
@@ -244,7 +246,11 @@ export class Loader {
   }
 
   private importFrom(file: string): DynamicImport {
-    return (specifier) => this.import(String(specifier), file)
+    return (specifier) => {
+      const importing = this.import(String(specifier), file)
+      this.dynamicImports.add(importing)
+      return importing.finally(() => this.dynamicImports.delete(importing))
+    }
   }
 
   private metaOf(id: string): object {

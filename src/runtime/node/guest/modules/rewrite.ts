@@ -1,7 +1,7 @@
 // A worker has no import maps, so the browser cannot link a project's modules. Each ES module becomes a
 // generator instead, which yields its requests and is given namespaces. One that has no top-level `await`
 // can then run synchronously, as `require` needs.
-import { parse, type AnyNode, type CallExpression, type Identifier, type Literal, type Program } from 'acorn'
+import { getLineInfo, parse, type AnyNode, type CallExpression, type Identifier, type Literal, type Program } from 'acorn'
 import { ancestor } from 'acorn-walk'
 import { analyze } from 'eslint-scope'
 import MagicString from 'magic-string'
@@ -158,6 +158,12 @@ function rewriteExpressions(
       const parent = above.at(-2) as AnyNode
       const namesMock = /^(doM|m|doUnm|unm)ock$/.test(viMethod(parent) ?? '')
       body.update(node.start, node.start + 'import'.length, namesMock ? '' : '$mport')
+    },
+    CallExpression(node, _, above) {
+      const method = viMethod(node) ?? ''
+      if (!HOISTED_CALLS.has(method) || !above.some(({ type }) => /Function|Block/.test(type))) return
+      const error = new SyntaxError(`vi.${method} is hoisted, so it must be at the top level of its file.`)
+      throw Object.assign(error, { loc: getLineInfo(body.original, node.start) })
     },
     AwaitExpression: (_, __, above) => awaits(above),
     ForOfStatement: (node, _, above) => node.await && awaits(above),

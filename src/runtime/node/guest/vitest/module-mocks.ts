@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { mockObject } from '@vitest/mocker'
-import { createMockInstance } from '@vitest/spy'
+import { SpyModule } from 'vitest/internal/browser'
 import type { Imported, Loader } from '../modules/loader'
 import { addExports, createNamespace, namespaceOf, type Namespace } from '../modules/namespace'
 import { readText } from '../modules/sources'
@@ -17,7 +17,8 @@ interface Mock {
 const STYLES = /\.(css|s[ac]ss|less|styl)$/
 const ASSETS = /\.(svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf|mp[34]|webm|wav|pdf|txt)$|\?url$/
 
-export function automock<Value>(value: Value, { spy = false } = {}): Value {
+function automock<Value>(value: Value, { spy = false } = {}): Value {
+  const { createMockInstance } = SpyModule
   const globalConstructors = { Object, Function, Array, Map, RegExp }
   return mockObject({ type: spy ? 'autospy' : 'automock', globalConstructors, createMockInstance }, { value })
     .value
@@ -79,10 +80,14 @@ export function createModuleMocks(loader: () => Loader, root: string, testFile: 
 
   const api = {
     mock,
-    doMock: mock,
+    doMock(specifier: string, how?: Factory | { spy?: boolean }): Disposable {
+      const id = idOf(specifier, caller())
+      mock(specifier, how)
+      return { [Symbol.dispose]: () => mocks.delete(id) }
+    },
     unmock,
     doUnmock: unmock,
-    hoisted: <Value>(create: () => Value) => create(),
+    mockObject: automock,
     importActual: (specifier: string) => loader().importActual(specifier, caller()),
     importMock: (specifier: string) => importMock(specifier, caller()),
   }

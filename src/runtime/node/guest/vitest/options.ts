@@ -22,12 +22,17 @@ const DEFAULTS = {
   maxConcurrency: 5,
   passWithNoTests: false,
   allowOnly: true,
-  clearMocks: false,
+  clearMocks: true,
   mockReset: false,
   restoreMocks: false,
   unstubEnvs: false,
   unstubGlobals: false,
-  update: false,
+  update: false as boolean | 'all' | 'new' | 'none',
+  expect: {},
+  provide: {},
+  tags: [],
+  strictTags: true,
+  taskTitleValueFormatTruncate: 40,
 }
 
 /** The options of Vitest that take effect here. */
@@ -38,7 +43,7 @@ export type Options = typeof DEFAULTS & {
   reporters?: unknown
   fakeTimers?: object
   snapshotFormat?: object
-  expect?: { requireAssertions?: boolean }
+  sequence?: { concurrent?: boolean }
   define: Record<string, unknown>
   aliases: Exclude<Aliases, Record<string, string>>
   /** Parts of the paths of the files to run. */
@@ -77,12 +82,14 @@ const FLAGS = {
   testNamePattern: { ...text, short: 't' },
   update: { ...flag, short: 'u' },
   exclude: { ...text, multiple: true },
+  tagsFilter: { ...text, multiple: true },
   dir: text,
   environment: text,
   reporter: text,
   testTimeout: text,
   hookTimeout: text,
   retry: text,
+  repeats: text,
   bail: text,
   globals: flag,
   passWithNoTests: flag,
@@ -121,7 +128,7 @@ export async function loadOptions(args: string[], sources: Sources): Promise<Opt
   if (test.projects || test.globalSetup || test.includeSource || test.browser?.enabled) {
     throw unsupported("run Vitest's projects, global setup, in-source tests or browser mode")
   }
-  const numbers = ['testTimeout', 'hookTimeout', 'retry'].filter((name) => name in given)
+  const numbers = ['testTimeout', 'hookTimeout', 'retry', 'repeats'].filter((name) => name in given)
   return {
     ...DEFAULTS,
     allowOnly: !process.env.CI,

@@ -1,12 +1,11 @@
-import type { Task } from '@vitest/runner'
-import { getTestName } from '@vitest/runner/utils'
 import { inspect } from 'node-inspect-extracted'
+import type { RunnerTask } from 'vitest'
 import { plural } from '../../../../fs/text'
 import type { TestResult } from '../../../../protocol/node'
 import { styleText } from '../builtins/util'
 import { excerpt, placesIn } from '../stack'
 import { projectPath, say } from '../test-files'
-import type { FileOutcome } from './file'
+import type { FileOutcome } from './runner'
 
 type State = TestResult['state']
 
@@ -43,8 +42,8 @@ export function describeFailure(error: unknown): string {
 /** A test that should have run and has no result has failed. */
 export function resultsOf({ file: absolute, task: root, errors }: FileOutcome): TestResult[] {
   const file = projectPath(absolute)
-  function visit(task: Task): TestResult[] {
-    const name = task === root ? file : getTestName(task)
+  function visit(task: RunnerTask): TestResult[] {
+    const name = task.fullTestName ?? file
     const error =
       task.result?.state === 'fail' ? task.result.errors?.map(describeFailure).join('\n\n') : undefined
     if (task.type === 'suite') {

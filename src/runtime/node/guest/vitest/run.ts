@@ -1,14 +1,15 @@
 import path from 'node:path'
-import { version } from '@vitest/runner/package.json'
+import { version } from 'vitest/package.json'
 import type { Invocation } from '../../../../protocol/engine'
 import type { TestResult } from '../../../../protocol/node'
 import { process } from '../builtins/process'
 import { runProcess } from '../lifecycle'
 import { Sources } from '../modules/sources'
 import { findFiles, reportResults, runEach, say, type FileRun } from '../test-files'
-import { runTestFile, type FileOutcome } from './file'
+import { runTestFile } from './file'
 import { loadOptions, type Options } from './options'
 import { describeFailure, reportFile, reportTotals, resultsOf } from './report'
+import type { FileOutcome } from './runner'
 
 const now = performance.now.bind(performance)
 
