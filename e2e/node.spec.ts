@@ -47,17 +47,10 @@ test('code comes from -e, -p and standard input too', async ({ engine }) => {
     `node -e "import { sep } from 'node:path'; console.log(await sep)"`,
     `echo 'console.log(6 * 7)' | node`,
     `printf 'é\\nb' | node -e "console.log(fs.readFileSync(0, 'utf8').split('\\n'))"`,
-    `B=set node --env-file=.env.example -p "process.env.A + process.env.B"`,
+    `B=set node --env-file-if-exists=none --env-file=.env.example -p "process.env.A + process.env.B"`,
     'node --version',
   )
-  expect(printed).toEqual([
-    'alphabeta',
-    '/',
-    '42',
-    "[ 'é', 'b' ]",
-    'oneset',
-    expect.stringMatching(/^v\d+\./),
-  ])
+  expect(printed).toEqual(['alphabeta', '/', '42', "[ 'é', 'b' ]", 'oneset', expect.stringMatching(/^v26\./)])
 })
 
 test('TypeScript runs, and its errors point at the source', async ({ engine }) => {

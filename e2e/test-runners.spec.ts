@@ -8,14 +8,18 @@ const reportOf = (command) =>
 const NODE_REPORTER = `export default async function* (events) {
   for await (const { type, data } of events) {
     if (!/^test:(pass|fail)$/.test(type) || data.details.type === 'suite') continue
-    yield (data.skip ? 'skipped' : type === 'test:pass' ? 'passed' : 'failed') + ' ' + data.name + '\\n'
+    yield (data.skip || data.todo ? 'skipped' : type === 'test:pass' ? 'passed' : 'failed') + ' ' + data.name + '\\n'
   }
 }`
+
+const summaryIn = (output) => /^[^]*duration_ms/.exec(output)[0].replace(/ \([\d.]+ms\)/g, '')
 
 test('each test has the result that Vitest gives it', async ({ engine, native }) => {
   await engine.start(VITEST_SUITE)
   const [embedded] = await engine.run(reportOf('CI= vitest run'))
-  const { testResults } = JSON.parse(native(VITEST_SUITE)(VITEST, 'run', '--reporter=json').stdout)
+  const node = native(VITEST_SUITE)
+  node(VITEST, 'run', '--reporter=json', '--outputFile=report.json')
+  const { testResults } = JSON.parse(node('-p', `fs.readFileSync('report.json', 'utf8')`).stdout)
   const real = testResults.flatMap(({ name, assertionResults }) =>
     assertionResults.map(
       ({ status, ancestorTitles, title }) =>
@@ -29,10 +33,11 @@ test('each test has the result that Vitest gives it', async ({ engine, native })
 test('each test has the result that node:test gives it', async ({ engine, native }) => {
   const files = { 'a.test.mjs': NODE_TEST_FILE, 'reporter.mjs': NODE_REPORTER }
   await engine.start(files)
-  const [embedded, alone] = await engine.run(reportOf('node --test'), 'node a.test.mjs >/dev/null; echo $?')
+  const [embedded, alone] = await engine.run(reportOf('node --test'), 'node a.test.mjs; echo "exit $?"')
   const real = native(files)('--test', '--test-reporter=./reporter.mjs').stdout.trim().split('\n')
   expect(embedded.split('\n').map((line) => line.replace(/ .* > /, ' '))).toEqual(real)
-  expect(alone).toBe('1')
+  expect(summaryIn(alone)).toBe(summaryIn(native(files)('a.test.mjs').stdout))
+  expect(alone).toMatch(/exit 1$/)
 })
 
 test("a file's after hook can clear what would keep it running", async ({ engine }) => {
@@ -56,6 +61,7 @@ const BROKEN_FILES = {
   'has a syntax error': ['const = 1', 'SyntaxError'],
   'imports what is not there': ['await import("./nowhere.js")', 'Cannot find module'],
   'waits for ever': ['await new Promise(() => {})', /nothing can settle|exited with code 13/],
+  'has a test that hangs': ['test("a", () => new Promise(() => {}), 30)', /timed out|not finished/],
   'leaves a rejection': ['test("a", () => { Promise.reject(new Error("lost")) })', 'lost'],
   'has a failing hook': ['beforeEach(() => { throw new Error("hook") }); test("a", () => {})', 'hook'],
   'exits early': ['test("a", () => process.exit(0)); test("b", () => {})', /process.exit|not finished/],

@@ -20,6 +20,11 @@ export const PROGRAMS = {
       process.nextTick(() => console.log('tick'))
       Promise.resolve().then(() => console.log('promise'))`,
   },
+  'orders ticks and promises in ESM that awaits': {
+    'main.mjs': js`
+      process.nextTick(() => console.log('tick'))
+      await Promise.resolve().then(() => console.log('promise'))`,
+  },
   'ends when only unreferenced timers are left': {
     'main.cjs': js`
       setInterval(() => {}, 5).unref()
@@ -184,13 +189,41 @@ export const PROGRAMS = {
         () => assert.throws(() => { throw new TypeError('no') }, RangeError),
         () => assert.throws(() => { throw new TypeError('no') }, /yes/),
         () => assert.throws(() => {}),
+        () => assert.deepStrictEqual(Object.create({ a: 1 }), {}),
+        () => assert.partialDeepStrictEqual({ a: [1, 2, 3], b: new Error('b', { cause: 1 }), c: 1 }, { a: [1, 3], b: new Error('b') }),
+        () => assert.partialDeepStrictEqual([1, 2], [2, 1]),
         () => assert.match('a', /b/),
         () => assert(0),
         () => assert.rejects(Promise.resolve()),
         () => assert.rejects(Promise.reject(new Error('x')), /x/),
       ]
       checks.reduce((last, check, at) => last.then(check).then(() => console.log(at, 'ok'), (error) => console.log(at, error.code)), Promise.resolve())
-      try { assert.strictEqual(1, 2) } catch (error) { console.log(error.message, error instanceof assert.AssertionError) }`,
+      try { assert.strictEqual(1, 2) } catch (error) { console.log(error.message, error instanceof assert.AssertionError) }
+      for (const message of [['got %d', 1], [(a, b) => a + '/' + b]]) try { assert.strictEqual(1, 2, ...message) } catch (error) { console.log(error.message) }`,
+  },
+  'has what recent releases added': {
+    'main.mjs': js`
+      import { AsyncLocalStorage } from 'node:async_hooks'
+      import { randomUUIDv7 } from 'node:crypto'
+      import fs from 'node:fs'
+      import { Readable } from 'node:stream'
+      import { bytes } from 'node:stream/consumers'
+      import { URLPattern } from 'node:url'
+      import util from 'node:util'
+      const storage = new AsyncLocalStorage({ defaultValue: 'default' })
+      const folders = () => fs.readdirSync('.').filter((name) => name.startsWith('scratch')).length
+      {
+        using timer = setTimeout(() => console.log('never'), 9e5)
+        using first = fs.mkdtempDisposableSync('scratch')
+        await using second = await fs.promises.mkdtempDisposable('scratch')
+        console.log(folders())
+      }
+      { using scope = storage.withScope('inner'); console.log(storage.getStore()) }
+      console.log(folders(), new AsyncLocalStorage({ defaultValue: 1 }).getStore(), import.meta.main, await bytes(Readable.from(['a'])))
+      console.log([['red', 'bold'], '#f80', 'none'].map((style) => util.styleText(style, 'a', { validateStream: false })))
+      console.log(util.diff('abc', 'abd'), util.isDeepStrictEqual(new (class A {})(), {}, true), /^[\da-f-]{14}7[\da-f-]{21}$/.test(randomUUIDv7()))
+      console.log(new URLPattern({ pathname: '/:id' }).exec('https://a.test/7').pathname.groups.id, RegExp.escape('a.b'), Error.isError(new Error()))
+      console.log(Temporal.PlainDate.from('2024-01-31').add({ months: 1 }).toString(), new Map().getOrInsert('a', 1), Uint8Array.of(255).toHex())`,
   },
   'has the smaller built-ins': {
     'main.mjs': js`

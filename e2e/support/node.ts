@@ -38,7 +38,8 @@ export const test = base.extend({
     await use((files) => {
       const cwd = mkdtempSync(join(root, 'project-'))
       writeFiles(cwd, files)
-      return (...args) => spawnSync(process.execPath, args, { cwd, env: {}, encoding: 'utf8' })
+      return (...args) =>
+        spawnSync(process.execPath, args, { cwd, env: {}, encoding: 'utf8', timeout: 60_000 })
     })
     rmSync(root, { recursive: true })
   },

@@ -137,4 +137,18 @@ export const NODE_TEST_FILE = js`
     assert.deepEqual([Math.random(), add.mock.callCount()], [4, 3])
   })
   test('has its mocks restored', () => assert.ok(Math.random() < 1))
-  test('hangs', () => new Promise(() => {}))`
+  test.expectFailure('is meant to fail', () => assert.fail())
+  test('fails to fail', { expectFailure: true }, () => {})
+  test('fails in another way', { expectFailure: /yes/ }, () => { throw new Error('no') })
+  test.todo('is to do', () => assert.fail())
+  test('waits for a condition', async (t) => { let n = 0; assert.equal(await t.waitFor(() => (assert.ok(++n > 2), n), { interval: 1 }), 3) })
+  test('waits in vain', (t) => t.waitFor(() => assert.fail(), { interval: 1, timeout: 5 }))
+  test('mocks a property', (t) => {
+    const limits = { size: 1 }
+    const { mock } = t.mock.property(limits, 'size', 2)
+    assert.deepEqual([limits.size++, limits.size, mock.accesses.map((it) => it.type)], [2, 3, ['get', 'set', 'get']])
+    mock.restore()
+    assert.equal(limits.size, 1)
+  })
+  test('checks calls', (t) => { const f = t.mock.fn(); f(1); f(2); t.assert.called(f); t.assert.callCount(f, 2); t.assert.nthCalledWith(f, 1, 1); t.assert.lastCalledWith(f, 2) })
+  test('finds another call', (t) => { const f = t.mock.fn(); f(1); t.assert.lastCalledWith(f, 2) })`

@@ -8,6 +8,7 @@ import { Loader } from './modules/loader'
 import { Sources } from './modules/sources'
 import { runNodeTests } from './node-test/run'
 import { evaluateScript } from './stack'
+import { fs } from './volume'
 
 interface Options {
   flags: Map<string, string[]>
@@ -24,11 +25,11 @@ const ALIASES: Record<string, string> = {
   '-c': '--check',
 }
 const WITH_VALUE =
-  /^--(eval|print|require|import|input-type|env-file|loader|tsconfig|test-(name-pattern|skip-pattern|reporter|concurrency|timeout))$/
+  /^--(eval|print|require|import|input-type|env-file(-if-exists)?|loader|tsconfig|test-(name-pattern|skip-pattern|reporter|concurrency|timeout))$/
 const SWITCH = /^--(version|check|test|test-only|test-force-exit)$/
 /** These tune what this engine has no equivalent of, or ask for what it always does. */
 const IGNORED =
-  /^--((no-)?experimental-(?!test-coverage)|no-|trace-|max-|disable-warning|enable-source-maps|expose-gc|harmony)/
+  /^--((no-)?experimental-(?!test-coverage)|no-|trace-|max-|strip-types|disable-warning|enable-source-maps|expose-gc|harmony)/
 /** TypeScript needs no loader here. */
 const TYPESCRIPT_LOADER = /^(tsx|ts-node)(\/|$)/
 
@@ -41,7 +42,8 @@ export function runNode(invocation: Invocation, onExit: (code: number) => void):
   }
   const sources = new Sources()
   const preload = async (loader: Loader) => {
-    for (const file of flags.get('--env-file') ?? []) process.loadEnvFile(file)
+    const optional = flags.get('--env-file-if-exists')?.filter((file) => fs.existsSync(file)) ?? []
+    for (const file of [...(flags.get('--env-file') ?? []), ...optional]) process.loadEnvFile(file)
     for (const specifier of ['--require', '--import', '--loader'].flatMap((flag) => flags.get(flag) ?? [])) {
       if (!TYPESCRIPT_LOADER.test(specifier)) await loader.import(specifier, `${invocation.cwd}/`)
     }

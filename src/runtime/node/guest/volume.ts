@@ -35,6 +35,22 @@ internals._readdir = (folder, options) =>
 /** The program's whole disk, in memory. Only what is under the project's root is written back. */
 export const fs = { ...createFsFromVolume(volume) } as unknown as typeof import('node:fs')
 
+function mkdtempDisposableSync(prefix: string) {
+  const path = fs.mkdtempSync(prefix)
+  const real = fs.realpathSync(path)
+  const remove = () => fs.rmSync(real, { recursive: true, force: true })
+  return { path, remove, [Symbol.dispose]: remove }
+}
+
+Object.assign(fs, { mkdtempDisposableSync })
+Object.assign(fs.promises, {
+  async mkdtempDisposable(prefix: string) {
+    const folder = mkdtempDisposableSync(prefix)
+    const remove = async () => folder.remove()
+    return { path: folder.path, remove, [Symbol.asyncDispose]: remove }
+  },
+})
+
 /** Shows a snapshot at the project's root. A folder is listed, and a file read, when it is first used. */
 export function mount(snapshot: Snapshot, stdin: string): void {
   const listings = new Map<number, Map<string, Listing>>()

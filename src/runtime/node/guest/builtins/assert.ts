@@ -1,10 +1,11 @@
 import { diffArrays } from 'diff'
-import { inspect } from 'node-inspect-extracted'
+import { format, inspect } from 'node-inspect-extracted'
 import { nodeError } from '../errors'
 import { excerpt, placesIn } from '../stack'
 import { isDeepEqual, isLooselyEqual } from './deep-equal'
 
-type Message = string | Error | undefined
+/** An error to throw, a function of the two values, or a format string and its arguments. */
+type Message = unknown[]
 type Members = Record<string, unknown>
 
 interface Details {
@@ -12,6 +13,8 @@ interface Details {
   actual?: unknown
   expected?: unknown
   operator?: string
+  /** Follows a message of the caller's, too. */
+  diff?: string
 }
 
 const DIFF_TIMEOUT_MS = 1000
@@ -34,9 +37,12 @@ AssertionError.prototype.name = 'AssertionError'
 const show = (value: unknown) =>
   inspect(value, { depth: 1000, compact: false, sorted: true, maxArrayLength: null, breakLength: Infinity })
 
-function raise(given: Message, details: Details): never {
+function raise([given, ...values]: Message, details: Details): never {
   if (given instanceof Error) throw given
-  throw Object.assign(new AssertionError({ ...details, message: given ?? details.message }), {
+  const text =
+    typeof given === 'function' ? given(details.actual, details.expected) : format(given, ...values)
+  const message = given === undefined ? details.message : details.diff ? `${text}\n${details.diff}` : text
+  throw Object.assign(new AssertionError({ ...details, message }), {
     generatedMessage: given === undefined,
   })
 }
@@ -56,28 +62,42 @@ function difference(actual: unknown, expected: unknown): string {
 }
 
 /** An assertion about two values, and its opposite. */
-function comparison(name: string, relation: string, holds: (actual: unknown, expected: unknown) => boolean) {
+function comparison<Name extends string>(
+  name: Name,
+  relation: string,
+  holds: (actual: unknown, expected: unknown) => boolean,
+) {
   const check =
     (operator: string, wanted: boolean) =>
-    (...args: [unknown, unknown, Message?]) => {
+    (...args: unknown[]) => {
       if (args.length < 2)
         throw nodeError(
           'ERR_MISSING_ARGS',
           'The "actual" and "expected" arguments must be specified',
           TypeError,
         )
-      const [actual, expected, given] = args
+      const [actual, expected, ...given] = args
       if (holds(actual, expected) === wanted) return
+      const diff = wanted ? difference(actual, expected) : undefined
       const message = wanted
-        ? `Expected values to be ${relation}:\n${difference(actual, expected)}`
+        ? `Expected values to be ${relation}:\n${diff}`
         : `Expected "actual" not to be ${relation} to:\n\n${show(expected)}\n`
-      raise(given, { message, actual, expected, operator })
+      raise(given, {
+        message,
+        actual,
+        expected,
+        operator,
+        diff: relation.includes('strictly') ? diff : undefined,
+      })
     }
   const opposite = `not${name[0]!.toUpperCase()}${name.slice(1)}`
-  return { [name]: check(name, true), [opposite]: check(opposite, false) }
+  return { [name]: check(name, true), [opposite]: check(opposite, false) } as Record<
+    Name,
+    (...args: unknown[]) => void
+  >
 }
 
-function ok(value: unknown, given?: Message): void {
+function ok(value: unknown, ...given: Message): void {
   if (value) return
   const [place] = placesIn(new Error().stack)
   const line = place ? excerpt(place).split('\n')[0]!.trim() : ''
@@ -89,13 +109,19 @@ function ok(value: unknown, given?: Message): void {
   })
 }
 
-const matcher = (operator: string, wanted: boolean) => (text: unknown, pattern: RegExp, given?: Message) => {
-  if (!(pattern instanceof RegExp))
-    throw nodeError('ERR_INVALID_ARG_TYPE', 'The "regexp" argument must be an instance of RegExp.', TypeError)
-  if (typeof text === 'string' && pattern.test(text) === wanted) return
-  const message = `The input ${wanted ? 'did not' : 'was expected to not'} match the regular expression ${pattern}. Input:\n\n${show(text)}\n`
-  raise(given, { message, actual: text, expected: pattern, operator })
-}
+const matcher =
+  (operator: string, wanted: boolean) =>
+  (text: unknown, pattern: RegExp, ...given: Message) => {
+    if (!(pattern instanceof RegExp))
+      throw nodeError(
+        'ERR_INVALID_ARG_TYPE',
+        'The "regexp" argument must be an instance of RegExp.',
+        TypeError,
+      )
+    if (typeof text === 'string' && pattern.test(text) === wanted) return
+    const message = `The input ${wanted ? 'did not' : 'was expected to not'} match the regular expression ${pattern}. Input:\n\n${show(text)}\n`
+    raise(given, { message, actual: text, expected: pattern, operator })
+  }
 
 /** Why an error is not the one expected, if it is not. */
 function mismatch(error: unknown, expected: unknown): string | undefined {
@@ -119,7 +145,7 @@ function mismatch(error: unknown, expected: unknown): string | undefined {
   const fits = (key: string) =>
     wanted[key] instanceof RegExp && typeof got[key] === 'string'
       ? wanted[key].test(got[key])
-      : key in got && isDeepEqual(got[key], wanted[key], true)
+      : key in got && isDeepEqual(got[key], wanted[key], 'strict')
   const wrong = keys.filter((key) => !fits(key))
   const picked = (from: Members) => Object.fromEntries(wrong.map((key) => [key, from[key]]))
   return wrong.length > 0
@@ -151,7 +177,7 @@ function settledOutcomeOf(job: PromiseLike<unknown> | (() => PromiseLike<unknown
 function expectError(outcome: Outcome, operator: string, noun: string, [expected, given]: unknown[]): void {
   const message = outcome.length === 0 ? `Missing expected ${noun}.` : mismatch(outcome[0], expected)
   if (message)
-    raise((typeof expected === 'string' ? expected : given) as Message, {
+    raise([typeof expected === 'string' ? expected : given], {
       message,
       actual: outcome[0],
       expected,
@@ -162,7 +188,7 @@ function expectError(outcome: Outcome, operator: string, noun: string, [expected
 function expectNoError(outcome: Outcome, operator: string, noun: string, [expected]: unknown[]): void {
   if (outcome.length === 0) return
   if (mismatch(outcome[0], expected)) throw outcome[0]
-  raise(undefined, {
+  raise([], {
     message: `Got unwanted ${noun}: ${String(outcome[0])}`,
     actual: outcome[0],
     expected,
@@ -172,10 +198,13 @@ function expectNoError(outcome: Outcome, operator: string, noun: string, [expect
 
 const shared = {
   ...comparison('strictEqual', 'strictly equal', Object.is),
-  ...comparison('deepStrictEqual', 'strictly deep-equal', (a, b) => isDeepEqual(a, b, true)),
+  ...comparison('deepStrictEqual', 'strictly deep-equal', (a, b) => isDeepEqual(a, b, 'strict')),
+  partialDeepStrictEqual: comparison('partialDeepStrictEqual', 'partially and strictly deep-equal', (a, b) =>
+    isDeepEqual(a, b, 'partial'),
+  ).partialDeepStrictEqual,
   AssertionError,
   ok,
-  fail: (given?: Message) => raise(given, { message: 'Failed', operator: 'fail' }),
+  fail: (...given: Message) => raise(given, { message: 'Failed', operator: 'fail' }),
   match: matcher('match', true),
   doesNotMatch: matcher('doesNotMatch', false),
   throws: (job: () => unknown, ...rest: unknown[]) =>
@@ -189,20 +218,20 @@ const shared = {
   ifError(value: unknown) {
     if (value === null || value === undefined) return
     const message = `ifError got unwanted exception: ${value instanceof Error ? value.message : show(value)}`
-    raise(undefined, { message, actual: value, expected: null, operator: 'ifError' })
+    raise([], { message, actual: value, expected: null, operator: 'ifError' })
   },
 }
 
-const flavour = (adverb: string, equal: typeof Object.is, isStrict: boolean) =>
+const flavour = (strictness: 'loose' | 'strict', equal: typeof Object.is) =>
   Object.assign(
     ok.bind(null),
     shared,
-    comparison('equal', `${adverb} equal`, equal),
-    comparison('deepEqual', `${adverb} deep-equal`, (a, b) => isDeepEqual(a, b, isStrict)),
+    comparison('equal', `${strictness}ly equal`, equal),
+    comparison('deepEqual', `${strictness}ly deep-equal`, (a, b) => isDeepEqual(a, b, strictness)),
   )
 
-const strict = flavour('strictly', Object.is, true)
+const strict = flavour('strict', Object.is)
 
-export const assert = Object.assign(flavour('loosely', isLooselyEqual, false), {
+export const assert = Object.assign(flavour('loose', isLooselyEqual), {
   strict: Object.assign(strict, { strict }),
 })

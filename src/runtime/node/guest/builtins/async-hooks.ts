@@ -10,6 +10,12 @@ class AsyncLocalStorage<Store> {
   readonly #calling: Store[] = []
   readonly #pending = new Set<{ store: Store }>()
   #entered: Store | undefined
+  readonly name: string
+
+  constructor({ defaultValue, name = '' }: { defaultValue?: Store; name?: string } = {}) {
+    this.#entered = defaultValue
+    this.name = name
+  }
 
   run<Result>(store: Store, callback: (...args: unknown[]) => Result, ...args: unknown[]): Result {
     this.#calling.push(store)
@@ -37,6 +43,13 @@ class AsyncLocalStorage<Store> {
 
   enterWith(store: Store): void {
     this.#entered = store
+  }
+
+  withScope(store: Store): Disposable & { dispose(): void } {
+    const before = this.#entered
+    const dispose = () => void (this.#entered = before)
+    this.#entered = store
+    return { dispose, [Symbol.dispose]: dispose }
   }
 
   disable(): void {

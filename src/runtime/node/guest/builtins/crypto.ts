@@ -115,6 +115,12 @@ function randomInt(...bounds: number[]): number {
   }
 }
 
+/** A random UUID with the time in its first 48 bits. */
+function randomUUIDv7(): string {
+  const time = Date.now().toString(16).padStart(12, '0')
+  return `${time.slice(0, 8)}-${time.slice(8)}-7${webcrypto.randomUUID().slice(15)}`
+}
+
 const pbkdf2Sync = (password: Binary, salt: Binary, rounds: number, dkLen: number, hash: string) =>
   bytesOf(pbkdf2(hashNamed(hash), bytesOf(password), bytesOf(salt), { c: rounds, dkLen }))
 
@@ -155,8 +161,9 @@ export const crypto = {
     'crypto',
     'use ciphers or keys other than through crypto.subtle',
     'createCipheriv createDecipheriv createSign createVerify sign verify generateKeyPair generateKeyPairSync ' +
-      'createPublicKey createPrivateKey publicEncrypt privateDecrypt createECDH X509Certificate',
+      'createPublicKey createPrivateKey publicEncrypt privateDecrypt createECDH X509Certificate encapsulate decapsulate',
   ),
+  ...refusing('crypto', 'use Argon2', 'argon2 argon2Sync'),
   Hash,
   createHash,
   createHmac: (name: string, key: Binary | KeyObject) =>
@@ -172,6 +179,7 @@ export const crypto = {
   randomFillSync,
   randomFill: withCallback(randomFillSync),
   randomUUID: () => webcrypto.randomUUID(),
+  randomUUIDv7,
   getRandomValues: webcrypto.getRandomValues.bind(webcrypto),
   pbkdf2Sync,
   pbkdf2: withCallback(pbkdf2Sync),

@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from 'node:util'
+import { isDeepStrictEqual, isPartialDeepStrictEqual } from 'node:util'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { isDeepEqual } from './deep-equal'
@@ -18,10 +18,13 @@ const { value } = fc.letrec((tie) => ({
   ),
 }))
 
-test('strict comparison agrees with Node', async () => {
+test.each([
+  ['strict', isDeepStrictEqual],
+  ['partial', isPartialDeepStrictEqual],
+])('%s comparison agrees with Node', async (strictness, inNode) => {
   const pairs = fc.oneof(fc.tuple(value, value), fc.clone(value, 2))
   await fc.assert(
-    fc.property(pairs, ([a, b]) => isDeepEqual(a, b, true) === isDeepStrictEqual(a, b)),
+    fc.property(pairs, ([a, b]) => isDeepEqual(a, b, strictness) === inNode(a, b)),
     { seed: 1, numRuns: 5000 },
   )
 })
@@ -31,5 +34,8 @@ test('cycles are compared to their end', () => {
     const node = { label }
     return Object.assign(node, { next: { back: node } })
   }
-  expect([isDeepEqual(ring(1), ring(1), true), isDeepEqual(ring(1), ring(2), true)]).toEqual([true, false])
+  expect([isDeepEqual(ring(1), ring(1), 'strict'), isDeepEqual(ring(1), ring(2), 'strict')]).toEqual([
+    true,
+    false,
+  ])
 })

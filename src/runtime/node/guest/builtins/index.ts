@@ -28,9 +28,12 @@ import { zlib } from './zlib'
 /** These can be imported only with `node:` before them. */
 export const NEEDS_PREFIX = /^(test|sqlite)$/
 
-const isDeepStrictEqual = (a: unknown, b: unknown) => isDeepEqual(a, b, true)
-
-Object.assign(util, { parseArgs, isDeepStrictEqual })
+Object.assign(util, {
+  parseArgs,
+  isDeepStrictEqual: (a: unknown, b: unknown, skipsPrototype?: boolean) =>
+    isDeepEqual(a, b, skipsPrototype ? 'any prototype' : 'strict'),
+  isPartialDeepStrictEqual: (a: unknown, b: unknown) => isDeepEqual(a, b, 'partial'),
+})
 Object.assign(path, {
   toNamespacedPath: (file: string) => file,
   matchesGlob: (file: string, pattern: string) => picomatch(pattern)(file),
@@ -69,7 +72,7 @@ const MODULES: Record<string, unknown> = {
   string_decoder: stringDecoder,
   timers: { ...timers, promises: timerPromises },
   'timers/promises': timerPromises,
-  url,
+  url: { ...url, URLPattern: globalThis.URLPattern },
   util,
   'util/types': util.types,
   vm,
@@ -82,6 +85,7 @@ export function builtins(requireFrom: (file: string) => unknown): Record<string,
   const isBuiltin = (name: string): boolean => names.includes(name) || Object.hasOwn(all, name)
   const module = {
     ...refusing('module', 'change how modules load', 'register registerHooks _load _resolveFilename'),
+    ...refusing('module', 'use this function', 'findPackageJSON stripTypeScriptTypes'),
     builtinModules: names,
     isBuiltin,
     createRequire: (from: string | URL) =>

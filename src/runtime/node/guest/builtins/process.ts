@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events'
 import { nextTick } from '../event-loop'
 
 /** The release whose behaviour is followed. */
-export const NODE_VERSION = '22.12.0'
+export const NODE_VERSION = '26.15.1'
 
 const clock = performance.now.bind(performance)
 const nanoseconds = () => BigInt(Math.round(clock() * 1e6))
@@ -28,7 +28,7 @@ export const process = Object.assign(new EventEmitter(), {
   execArgv: [],
   env: {},
   config: { variables: {} },
-  features: {},
+  features: { require_module: true, typescript: 'strip' },
   exitCode: undefined,
   cwd: () => '/',
   umask: () => 0o022,

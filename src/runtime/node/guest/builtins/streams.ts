@@ -37,6 +37,7 @@ export const streamModules = {
     buffer,
     text,
     blob,
+    bytes: async (chunks: Chunks) => new Uint8Array(await buffer(chunks)),
     json: async (chunks: Chunks) => JSON.parse(await text(chunks)),
     arrayBuffer: async (chunks: Chunks) => (await blob(chunks)).arrayBuffer(),
   },

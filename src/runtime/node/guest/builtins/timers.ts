@@ -60,6 +60,10 @@ class Timeout {
     return this.#hasRef
   }
 
+  [Symbol.dispose](): void {
+    this.close()
+  }
+
   [Symbol.toPrimitive](): number {
     return this.#id
   }

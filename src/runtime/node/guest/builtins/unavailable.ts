@@ -74,7 +74,7 @@ export const unavailableModules = {
   'dns/promises': dns,
   inspector: { ...refusing('inspector', 'be debugged', 'open Session'), url() {} },
   repl: refusing('repl', 'read from a terminal', 'start'),
-  sqlite: refusing('sqlite', 'load native addons', 'DatabaseSync'),
+  sqlite: refusing('sqlite', 'load native addons', 'Database DatabaseSync backup'),
   tty: { ...refusing('tty', 'open a terminal', 'ReadStream WriteStream'), isatty: () => false },
   v8: refusing('v8', "reach V8's internals", 'serialize deserialize getHeapStatistics setFlagsFromString'),
 }

@@ -1,4 +1,5 @@
-const TYPED_ARRAYS = 'Int8 Int16 Int32 Uint8 Uint8Clamped Uint16 Uint32 Float32 Float64 BigInt64 BigUint64'
+const TYPED_ARRAYS =
+  'Int8 Int16 Int32 Uint8 Uint8Clamped Uint16 Uint32 Float16 Float32 Float64 BigInt64 BigUint64'
 const NAMED_BY_TAG =
   'ArrayBuffer SharedArrayBuffer DataView Date RegExp Map Set WeakMap WeakSet Promise CryptoKey'
 const BOXES = ['Number', 'String', 'Boolean', 'BigInt', 'Symbol']

@@ -1,7 +1,8 @@
+import { diffArrays } from 'diff'
 import { format, formatWithOptions, inspect, stripVTControlCharacters } from 'node-inspect-extracted'
 import { inherits, MIMEParams, MIMEType } from 'unenv/node/util'
 import { parseEnv } from '../../../env-file'
-import { checkCallback, nodeError } from '../errors'
+import { checkCallback, nodeError, refusing } from '../errors'
 import { nextTick } from '../event-loop'
 import { process } from './process'
 import { types } from './util-types'
@@ -40,16 +41,41 @@ function callbackify(original: (...args: unknown[]) => Promise<unknown>): AnyFun
 
 export const showsColour = (): boolean => Boolean(process.env.FORCE_COLOR) && process.env.FORCE_COLOR !== '0'
 
-export function styleText(styles: string | string[], text: string): string {
-  if (!showsColour()) return text
-  return [styles].flat().reduce((styled, style) => {
-    const [open, close] = Reflect.get(inspect.colors, style)
-    return `\x1b[${open}m${styled}\x1b[${close}m`
-  }, text)
+function codesOf(style: string): [open: number | string, close: number] {
+  if (/^#([\da-f]{3}){1,2}$/i.test(style)) {
+    const channels = style.match(style.length === 4 ? /\w/g : /\w\w/g)!
+    return [`38;2;${channels.map((it) => parseInt(it.padEnd(2, it), 16)).join(';')}`, 39]
+  }
+  const codes = Reflect.get(inspect.colors, style)
+  if (codes) return codes
+  throw nodeError(
+    'ERR_INVALID_ARG_VALUE',
+    `The argument 'format' is not a style. Received '${style}'`,
+    TypeError,
+  )
+}
+
+export function styleText(styles: string | string[], text: string, { validateStream = true } = {}): string {
+  const codes = [styles]
+    .flat()
+    .filter((style) => style !== 'none')
+    .map(codesOf)
+  if (validateStream && !showsColour()) return text
+  return codes.reduceRight((styled, [open, close]) => `\x1b[${open}m${styled}\x1b[${close}m`, text)
+}
+
+function diff(actual: string | string[], expected: string | string[]): [number, string][] {
+  if (actual === expected) return []
+  const items = (it: string | string[]) => (typeof it === 'string' ? it.split('') : it)
+  return diffArrays(items(actual), items(expected)).flatMap(({ added, removed, value }) =>
+    value.map((item): [number, string] => [Number(removed) - Number(added), item]),
+  )
 }
 
 /** What the other shims need as they load. `builtins` adds the members that need them in turn. */
 export const util = {
+  ...refusing('util', 'use this function', 'debounce getCallSites throttle'),
+  diff,
   format,
   formatWithOptions,
   inspect,

@@ -69,6 +69,16 @@ export const zlib: Record<string, unknown> = {
     'use Brotli',
     'brotliCompress brotliCompressSync brotliDecompress brotliDecompressSync createBrotliCompress createBrotliDecompress',
   ),
+  ...refusing(
+    'zlib',
+    'use Zstandard',
+    'zstdCompress zstdCompressSync zstdDecompress zstdDecompressSync createZstdCompress createZstdDecompress',
+  ),
+  ...refusing(
+    'zlib',
+    'work on zip archives',
+    'ZipBuffer ZipEntry ZipFile createZipArchive createZipArchiveSync zipFiles',
+  ),
   ...constants,
   constants,
   crc32: (data: Binary, seed = 0) => crc32.buf(bytesOf(data), seed) >>> 0,

@@ -21,7 +21,7 @@ export type ModuleBody = Generator<Request, void, Namespace> | AsyncGenerator<Re
 /** `specifiers` are what it is seen to ask for, which is worth compiling ahead. */
 export type Compiled = { specifiers: string[] } & (
   | { format: 'commonjs'; run(this: unknown, ...scope: unknown[]): unknown }
-  | { format: 'module'; start(...scope: unknown[]): () => ModuleBody }
+  | { format: 'module'; isAsync: boolean; start(...scope: unknown[]): () => ModuleBody }
 )
 
 const COMMONJS_SCOPE = '$mport, exports, require, module, __filename, __dirname'
@@ -73,6 +73,7 @@ function compileModule(source: Source, isLenient: boolean): Compiled {
   })
   return {
     format: 'module',
+    isAsync,
     start: start as () => () => ModuleBody,
     specifiers: [...specifiers, ...requiredBy(source)],
   }

@@ -72,8 +72,9 @@ export class Loader {
     this.mainFile = file
     await this.prepare(file)
     const run = () => settled(this.load(file, file))
-    // CommonJS runs in a task, where `nextTick` callbacks come before promises, and ESM in a promise's job.
-    if (this.sources.get(file).format === 'module') await run()
+    const compiled = this.sources.get(file)
+    // With a top-level `await` it runs in a promise's job. Otherwise in a task, where `nextTick` callbacks come first.
+    if (compiled.format === 'module' && compiled.isAsync) await run()
     else await new Promise((resolve) => enqueue(() => resolve(Promise.try(run))))
   }
 

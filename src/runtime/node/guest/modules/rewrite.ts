@@ -1,7 +1,15 @@
 // A worker has no import maps, so the browser cannot link a project's modules. Each ES module becomes a
 // generator instead, which yields its requests and is given namespaces. One that has no top-level `await`
 // can then run synchronously, as `require` needs.
-import { getLineInfo, parse, type AnyNode, type CallExpression, type Identifier, type Literal, type Program } from 'acorn'
+import {
+  getLineInfo,
+  parse,
+  type AnyNode,
+  type CallExpression,
+  type Identifier,
+  type Literal,
+  type Program,
+} from 'acorn'
 import { ancestor } from 'acorn-walk'
 import { analyze } from 'eslint-scope'
 import MagicString from 'magic-string'

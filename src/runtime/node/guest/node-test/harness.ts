@@ -1,7 +1,8 @@
-import { assert } from '../builtins/assert'
 import { process } from '../builtins/process'
 import { setImmediate, setTimeout } from '../builtins/timers'
 import { refusing } from '../errors'
+import { say } from '../test-files'
+import { ASSERTIONS, checkExpectedFailure, waitFor } from './checks'
 import { createMockTracker } from './mock'
 
 type Body = (context: object, done: (error?: unknown) => void) => unknown
@@ -11,6 +12,7 @@ interface Options {
   skip?: boolean | string
   todo?: boolean | string
   only?: boolean
+  expectFailure?: unknown
   timeout?: number
   plan?: number
 }
@@ -50,6 +52,14 @@ const HOOKS: HookName[] = ['before', 'after', 'beforeEach', 'afterEach']
 const now = performance.now.bind(performance)
 
 export const lineage = (test: Test): Test[] => (test.parent ? [...lineage(test.parent), test] : [test])
+
+export const fullNameOf = (test: Test): string =>
+  lineage(test)
+    .slice(1)
+    .map(({ name }) => name)
+    .join(' > ')
+
+export class TimeoutError extends Error {}
 
 /** `node:test` for one file. `onFirstUse` is called when that file declares something. */
 export function createHarness(selection: Selection, onFirstUse?: () => void): Harness {
@@ -116,16 +126,20 @@ export function createHarness(selection: Selection, onFirstUse?: () => void): Ha
     const context = {
       ...hookSetters(() => test),
       name: test.name,
-      fullName: lineage(test)
-        .slice(1)
-        .map(({ name }) => name)
-        .join(' > '),
+      fullName: fullNameOf(test),
+      filePath: process.argv[1],
+      attempt: 0,
+      get passed() {
+        return !test.failure
+      },
+      get error() {
+        return test.failure?.error ?? null
+      },
       signal: ended.signal,
       mock,
-      assert: {
-        ...Object.fromEntries(Object.entries(assert).map(([name, check]) => [name, counted(check)])),
-        ...refusing('t.assert', "keep node:test's snapshots", 'snapshot'),
-      },
+      assert: Object.fromEntries(Object.entries(ASSERTIONS).map(([name, check]) => [name, counted(check)])),
+      waitFor,
+      log: (message: string) => say(`ℹ ${message}`),
       test: declarer('test', () => test),
       plan: (count: number) => void (test.options.plan = count),
       skip: (reason?: string) => void (test.options.skip = reason ?? true),
@@ -142,6 +156,11 @@ export function createHarness(selection: Selection, onFirstUse?: () => void): Ha
       if (plan !== undefined && plan !== made)
         throw new Error(`plan expected ${plan} assertions but received ${made}`)
     })
+    if (test.options.expectFailure) {
+      const { failure } = test
+      test.failure = undefined
+      await attempt(test, () => checkExpectedFailure(test.options.expectFailure, failure))
+    }
     for (const owner of above.toReversed())
       await attempt(test, () => runHooks(owner, 'afterEach', test, context))
     await attempt(test, () => runHooks(test, 'after', test, context))
@@ -170,7 +189,7 @@ export function createHarness(selection: Selection, onFirstUse?: () => void): Ha
       lineage(test).findLast(({ options }) => options.timeout)?.options.timeout ?? selection.timeout
     const timer =
       limit && limit < Infinity
-        ? setTimeout(() => reject(new Error(`test timed out after ${limit}ms`)), limit)
+        ? setTimeout(() => reject(new TimeoutError(`test timed out after ${limit}ms`)), limit)
         : undefined
     const done = (error: unknown) => (error ? reject(error) : resolve(undefined))
     interrupts.push(reject)
@@ -214,6 +233,7 @@ export function createHarness(selection: Selection, onFirstUse?: () => void): Ha
       skip: variant({ skip: true }),
       todo: variant({ todo: true }),
       only: variant({ only: true }),
+      expectFailure: variant({ expectFailure: true }),
     })
   }
 
@@ -228,6 +248,7 @@ export function createHarness(selection: Selection, onFirstUse?: () => void): Ha
   const members = {
     ...hookSetters(() => declaring),
     ...refusing('test', 'run test files from code', 'run'),
+    ...refusing('test', 'tell which test is running', 'getTestContext'),
     mock,
   }
   return { root, finish, module: Object.assign(test, members, { test, it: test, suite, describe: suite }) }

@@ -97,6 +97,34 @@ export function createMockTracker() {
     (object: object, name: PropertyKey, ...args: unknown[]) =>
       method(object, name, args.find(isFunction), { ...optionsIn(args), [kind]: true })
 
+  function property(object: object, name: PropertyKey, ...given: [value?: unknown]): object {
+    const descriptor = Object.getOwnPropertyDescriptor(object, name)
+    if (!descriptor) {
+      const message = `The argument 'propertyName' is not a property of the object. Received ${String(name)}`
+      throw nodeError('ERR_INVALID_ARG_VALUE', message, TypeError)
+    }
+    const once = new Map<number, unknown>()
+    let value: unknown = given.length > 0 ? given[0] : Reflect.get(object, name)
+    const mock = {
+      accesses: [] as { type: 'get' | 'set'; value: unknown }[],
+      accessCount: () => mock.accesses.length,
+      resetAccesses: () => void (mock.accesses = []),
+      mockImplementation: (next: unknown) => void (value = access('set', next)),
+      mockImplementationOnce: (next: unknown, at?: number) => void once.set(at ?? mock.accesses.length, next),
+      restore: () => void Object.defineProperty(object, name, descriptor),
+    }
+    function access(type: 'get' | 'set', usual: unknown): unknown {
+      const at = mock.accesses.length
+      const used = once.has(at) ? once.get(at) : usual
+      once.delete(at)
+      mock.accesses.push({ type, value: used })
+      return used
+    }
+    Object.defineProperty(object, name, { get: () => access('get', value), set: mock.mockImplementation })
+    restorers.push(mock.restore)
+    return new Proxy(object, { get: (_, key) => (key === 'mock' ? mock : Reflect.get(object, key)) })
+  }
+
   const enabledClock = (): Clock => {
     if (!clock)
       throw nodeError(
@@ -130,6 +158,7 @@ export function createMockTracker() {
       return track(original, implementation, optionsIn(args))
     },
     method,
+    property,
     getter: accessor('getter'),
     setter: accessor('setter'),
     timers,

@@ -1,12 +1,11 @@
 import path from 'node:path'
 import type { Invocation } from '../../../../protocol/engine'
-import type { TestResult } from '../../../../protocol/node'
 import { process } from '../builtins/process'
 import { isExit } from '../lifecycle'
-import { findFiles, projectPath, runEach, say, type FileRun } from '../test-files'
+import { findFiles, projectPath, runEach, type FileRun } from '../test-files'
 import { fs } from '../volume'
 import { createHarness, type Selection } from './harness'
-import { reportFile, reportTotals } from './report'
+import { Report } from './report'
 
 const EXTENSIONS = '{js,cjs,mjs,ts,cts,mts}'
 const DEFAULT_PATTERNS = ['**/*[._-]test', '**/test-*', '**/test', '**/test/**/*'].map(
@@ -23,11 +22,13 @@ interface TestRun {
 
 /** `node:test` for a file that is run without `--test`. It reports when the process exits. */
 export function standaloneTestModule(): object {
-  const { module, root } = createHarness({}, () =>
+  const { module, root } = createHarness({}, () => {
+    const report = new Report()
     process.on('exit', () => {
-      if (!reportTotals(reportFile(root, projectPath(process.argv[1] ?? '[eval]')))) process.exitCode = 1
-    }),
-  )
+      report.addFile(root, projectPath(process.argv[1] ?? '[eval]'))
+      if (!report.end()) process.exitCode = 1
+    })
+  })
   return module
 }
 
@@ -45,11 +46,10 @@ export function runNodeTests(
     skipNames: flags.get('--test-skip-pattern')?.map(toRegExp),
     timeout: Number(flags.get('--test-timeout')?.at(-1)),
   }
-  const results: TestResult[] = []
+  const report = new Report()
 
   function start(file: string): FileRun {
     const { module, root, finish } = createHarness(selection)
-    const name = projectPath(file)
     return {
       async main() {
         await runFile(file, module).catch((error: unknown) => isExit(error) || (root.failure ??= { error }))
@@ -57,16 +57,12 @@ export function runNodeTests(
       },
       onExit(code) {
         if (code !== 0) root.failure ??= { error: `The file's process exited with code ${code}.` }
-        results.push(...reportFile(root, name))
-        // A file that declares no tests is a test itself.
-        if (root.children.length > 0 || root.failure) return
-        say(`✔ ${name}`)
-        results.push({ file: name, name, state: 'passed' })
+        report.addFile(root, projectPath(file))
       },
     }
   }
 
-  runEach([...files], invocation, start, () => onExit(reportTotals(results) ? 0 : 1))
+  runEach([...files], invocation, start, () => onExit(report.end() ? 0 : 1))
 }
 
 function filesFor(pattern: string): string[] {

@@ -40,7 +40,9 @@ export async function runWithVitest(outcome: FileOutcome, options: Options, load
     evaluatedModules: { idToModuleMap: new Map() },
     durations: { fetch: 0 },
     onCleanup: (cleanUp: () => unknown) => cleanUps.push(cleanUp),
-    rpc: { snapshotSaved: ({ added, updated }: SnapshotResult) => (outcome.snapshotsWritten = added + updated) },
+    rpc: {
+      snapshotSaved: ({ added, updated }: SnapshotResult) => (outcome.snapshotsWritten = added + updated),
+    },
   } satisfies Partial<Record<keyof WorkerGlobalState, unknown>>
   Object.defineProperty(globalThis, '__vitest_worker__', { value: worker, configurable: true })
 
@@ -62,7 +64,9 @@ function configOf(options: Options): SerializedConfig {
   return {
     ...options,
     name: undefined,
-    setupFiles: [setupFiles].flat().map((it) => (/^[./]|\.[cm]?[jt]sx?$/.test(it) ? path.resolve(root, it) : it)),
+    setupFiles: [setupFiles]
+      .flat()
+      .map((it) => (/^[./]|\.[cm]?[jt]sx?$/.test(it) ? path.resolve(root, it) : it)),
     testNamePattern: testNamePattern ? new RegExp(testNamePattern) : undefined,
     sequence: { seed: Date.now(), hooks: 'stack', concurrent: sequence?.concurrent, setupFiles: 'list' },
     fakeTimers: { loopLimit: 10_000, shouldClearNativeTimers: true, ...options.fakeTimers },
