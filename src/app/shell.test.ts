@@ -164,6 +164,11 @@ describe('npm in the embedded engine', () => {
     expect(await sh('npm run -s go | wc -l')).toBe('3\n')
   })
 
+  test('node --run runs the script alone', async () => {
+    const { sh } = await withScripts({ prego: 'pwd', go: 'echo went' })
+    expect(await sh('node --run go -- -a; node --run=go')).toBe('went -a\nwent\n')
+  })
+
   test("stops at a failing stage, with that stage's exit code", async () => {
     const { run } = await withScripts({ test: 'exit 7', posttest: 'echo after' })
     expect(await run('npm test')).toEqual({ output: '> exit 7\n', exitCode: 7 })

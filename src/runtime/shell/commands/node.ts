@@ -13,7 +13,7 @@ import {
 } from './context'
 import { npm, npx, type Launcher } from './npm'
 
-const TEST_RUN = /^(npx )?(vitest|jest)\b|^(npm|pnpm|yarn) (run )?(t|test)\b|^(node|tsx) .*--test\b/
+const TEST_RUN = /^(npx )?(vitest|jest)\b|^(npm|pnpm|yarn) (run )?(t|test)\b|^(node|tsx) .*--(run[ =])?test\b/
 
 /** Tools that the embedded engine has built in, and that WebContainer takes from node_modules. */
 const PACKAGE_BINS = ['vitest', 'vite', 'tsx']
@@ -49,6 +49,10 @@ async function runNodeProgram(
   if (name === 'npm') {
     const hosts = needsRegistry(args) ? [newHost(await context.host.registryHost())] : []
     return refuseUnasked(hosts, context.script) ?? npm(args, launcher)
+  }
+  if (name === 'node' && /^--run(=|$)/.test(args[0] ?? '')) {
+    const script = /(?<==).+/.exec(args[0]!) ?? []
+    return npm(['run', '--silent', '--ignore-scripts', ...script, ...args.slice(1)], launcher)
   }
   if (name === 'npx') return npx(args, launcher)
   if (name === 'node' || PACKAGE_BINS.includes(name)) return launcher.program([name, ...args])
