@@ -16,7 +16,10 @@ const summaryIn = (output) => /^[^]*duration_ms/.exec(output)[0].replace(/ \([\d
 
 test('each test has the result that Vitest gives it', async ({ engine, native }) => {
   await engine.start(VITEST_SUITE)
-  const [embedded] = await engine.run(reportOf('CI= vitest run'))
+  const [embedded, tagged] = await engine.run(
+    reportOf('CI= vitest run'),
+    `${reportOf('vitest run basics --tags-filter=flaky')} | grep -v ^skipped`,
+  )
   const node = native(VITEST_SUITE)
   node(VITEST, 'run', '--reporter=json', '--outputFile=report.json')
   const { testResults } = JSON.parse(node('-p', `fs.readFileSync('report.json', 'utf8')`).stdout)
@@ -28,6 +31,7 @@ test('each test has the result that Vitest gives it', async ({ engine, native })
   )
   expect(real).toContain('passed mocks.test.ts > mocks a built-in')
   expect(embedded.split('\n').sort()).toEqual(real.sort())
+  expect(tagged).toBe('passed basics.test.ts > has a tag')
 })
 
 test('each test has the result that node:test gives it', async ({ engine, native }) => {

@@ -59,7 +59,8 @@ export const VITEST_SUITE = {
     test('finds it cleared', () => expect(shared).not.toHaveBeenCalled())
     test('answers by argument', () => { const price = vi.fn(); vi.when(price).calledWith('tea').thenReturn(3); expect([price('tea'), price('jam')]).toEqual([3, undefined]) })
     test('forgets to await', () => { expect(Promise.resolve(1)).resolves.toBe(1) })
-    test('has a tag', { tags: ['flaky'] }, () => expect(++tries).toBe(5))
+    let flakes = 0
+    test('has a tag', { tags: ['flaky'] }, () => expect(++flakes).toBe(2))
     test('is given a value', async ({ annotate }) => { await annotate('note'); expect(inject('port')).toBe(80); expectTypeOf(1).toBeNumber() })
     test('waits for imports', async () => { let now; import('./src/clock').then((it) => (now = it.now)); await vi.dynamicImportSettled(); expect(now()).toBe(1) })
     test('fakes time', async () => {
