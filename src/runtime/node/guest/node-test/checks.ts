@@ -15,7 +15,7 @@ function nthCalledWith({ mock }: Mocked, nth: number, ...expected: unknown[]): v
 }
 
 export const ASSERTIONS = {
-  ...assert,
+  ...Object.fromEntries(Object.entries(assert)),
   ...refusing('t.assert', "keep node:test's snapshots", 'snapshot fileSnapshot'),
   called: ({ mock }: Mocked) => assert(mock.calls.length > 0, 'Expected mock function to have been called'),
   callCount: ({ mock: { calls } }: Mocked, count: number) =>
