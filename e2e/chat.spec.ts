@@ -88,6 +88,21 @@ test.describe('with a model', () => {
     expect(await shape()).toBe(streamed)
   })
 
+  test('a stream builds a finished paragraph or list item only once', async ({ latch, model }) => {
+    const built = await latch.conversation.evaluateHandle((log) => {
+      const nodes = new Set()
+      const collect = () => log.querySelectorAll('p, li').forEach((node) => nodes.add(node))
+      new MutationObserver(collect).observe(log, { childList: true, subtree: true })
+      return nodes
+    })
+    const pieces = ['First.\n\n- one\n- two', '\n- three', '\n- four', '\n\nThe end.']
+    model.says({ pieces, pauseMs: 100, hang: true })
+    await latch.send('why?')
+    await expect(latch.conversation).toContainText('The end.')
+    const texts = await built.evaluate((nodes) => Array.from(nodes, (node) => node.textContent))
+    expect(texts.filter((text) => text === 'First.' || text === 'one')).toEqual(['First.', 'one'])
+  })
+
   test('Stop is there only during a turn, and keeps what has streamed', async ({ latch, model }) => {
     await expect(latch.button('Stop')).toBeHidden()
     model.says({ pieces: ['Half a ', '**thought**'], hang: true })
@@ -327,6 +342,17 @@ test.describe('with a model', () => {
       .getByRole('button', { name: 'Delete' })
       .click()
     await expect(dialog.getByRole('button', { name: /^Delete/ })).toHaveCount(1)
+  })
+
+  test('an empty chat hands its draft to the next one, and /new brings its text along', async ({ latch }) => {
+    await latch.message.fill('unsent')
+    await latch.button('New chat').click()
+    await expect(latch.message).toBeFocused()
+    await expect(latch.message).toHaveValue('unsent')
+    await latch.chat('why?', 'Because.')
+    await latch.send('/new and then?')
+    await expect(latch.conversation).not.toContainText('Because.')
+    await expect(latch.message).toHaveValue('and then?')
   })
 
   test('search reaches a row that is far from the screen', async ({ page, latch }) => {

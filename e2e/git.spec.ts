@@ -267,9 +267,10 @@ test('branches, stashes and discarding work with no remote, and a draft never sh
   await expect(latch.button('Stashes')).toHaveText('1')
   await latch.button('Stashes').click()
   await page.getByRole('menuitem', { name: /^Restore/ }).click()
+  await expect(latch.button('added .env')).toBeVisible()
   await latch.button('Discard .env').click()
   await latch.button('Discard').click()
-  await expect(latch.button('.env, added')).toBeHidden()
+  await expect(latch.button('added .env')).toBeHidden()
   await git.commit('Count on')
 
   await page.reload()

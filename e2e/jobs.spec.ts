@@ -247,7 +247,8 @@ test.describe('offline', () => {
     await expect(bench.editor).toBeFocused()
 
     await page.keyboard.press('ControlOrMeta+Shift+L')
-    await keys.press('Mode')
+    await keys.reach(page.getByRole('combobox', { name: 'Mode' }))
+    await page.keyboard.press('Enter')
     await look('modes')
     await page.keyboard.press('Escape')
     await keys.press('Answered by scripted')

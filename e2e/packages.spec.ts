@@ -82,6 +82,35 @@ test('the preview uses an installed package, and an installed React in place of 
   await expect(site.getByText('Badge', { exact: true })).toHaveCSS('color', 'rgb(7, 8, 9)')
 })
 
+test('a Solid 1 project is told to install its packages, and then runs', async ({
+  page,
+  latch,
+  registry,
+}) => {
+  await registry.publishInstalled('solid-js-1')
+  await latch.start({
+    'package.json': '{ "dependencies": { "solid-js": "^1.9.0" } }',
+    'vite.config.js': `import solid from 'vite-plugin-solid'\nexport default { plugins: [solid()] }`,
+    'index.html': '<body><script type="module" src="main.jsx"></script></body>',
+    'main.jsx': `import { createStore } from 'solid-js/store'
+      import { render } from 'solid-js/web'
+      const [rows, setRows] = createStore(['a'])
+      render(() => <button classList={{ long: rows.length > 1 }} onClick={() => setRows(1, 'b')}>
+        <Index each={rows}>{(row) => row()}</Index>
+      </button>, document.body)`,
+  })
+  await useRegistry(page, registry.url)
+  const { site, problem, open } = previewIn(page)
+  await open()
+  await expect(problem).toContainText('solid-js@^1.9.0, and Latch comes with Solid 2. Run: npm install')
+
+  await (await openTerminal(page)).run('npm install')
+  await open()
+  await site.getByRole('button').click()
+  await expect(site.getByRole('button')).toHaveText('ab')
+  await expect(site.getByRole('button')).toHaveClass('long')
+})
+
 for (const template of ['react', 'solid']) {
   test(`npm run build makes a site of the ${template} template that works on any host`, async ({
     page,

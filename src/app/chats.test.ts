@@ -1,17 +1,24 @@
-import { createRoot, createSignal } from 'solid-js'
+import { createEffect, createMemo, createRenderEffect, createRoot, flush } from 'solid-js'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { createAgent } from '../agent/agent'
+import { createFact } from '../protocol/fact'
 import { link, offer, untilAborted } from '../protocol/rpc'
+import { permissionsSetting, seesSecretsSetting } from '../protocol/settings'
 import { appendToLog, listChats, loadLog } from '../storage/chats'
 import { CATALOGUE } from '../tools/catalogue'
 import { AgentPool } from '../turns/agent-pool'
 import { createChats } from '../turns/chats'
+import { createModeStore } from '../ui/stores/mode'
 import { storedProject } from '../workspace/workspace.fixture'
 import { call } from './agent.fixture'
+import { openSettings } from './settings-store'
 
 /** One tab's chats, over the real agent and workspace. The model gives `replies`, and then waits for Stop. */
 async function tabOn({ db, id, workspace }, replies = [], { isWritable = true } = {}) {
-  const [writable, setWritable] = createSignal(isWritable)
+  const [writable, setWritable] = createFact(isWritable)
+  const mode = createModeStore('agent')
+  const settings = await (await openSettings(db, false)).withProject(id)
+  const turns = []
   const [waiting, preloads] = [defer(), []]
   async function reply(_, __, signal) {
     if (replies.length > 0) return { text: '', calls: [], finish: 'stop', ...replies.shift() }
@@ -39,22 +46,86 @@ async function tabOn({ db, id, workspace }, replies = [], { isWritable = true } 
       db,
       workspace: link(offer(workspace).port).api,
       agents,
-      settings: { get: ({ schema }) => schema.parse(undefined) },
-      mode: { choice: () => 'agent', yolo: () => false },
+      settings,
+      mode,
       writable,
-      features: () => [{ models: () => [{ name: 'scripted' }] }],
+      features: () => [
+        { models: () => [{ name: 'scripted' }], attach: async (_, turn) => void turns.push(turn) },
+      ],
       flush: async () => {},
     })
   })
   await chats.ready
   const send = () => chats.current().send({ text: 'Go.', mode: 'agent' })
-  return { chats, agents, send, setWritable, preloads, modelIsWaiting: waiting.promise }
+  return {
+    chats,
+    agents,
+    mode,
+    settings,
+    turns,
+    send,
+    setWritable,
+    preloads,
+    modelIsWaiting: waiting.promise,
+  }
 }
 
 function defer() {
   let resolve
   return { promise: new Promise((done) => (resolve = done)), resolve }
 }
+
+/** A view that starts to load when `read` changes and never finishes. Returns each value that was on screen. */
+function stalledViewOf(read) {
+  const screen = []
+  createRoot((dispose) => {
+    onTestFinished(dispose)
+    const view = createMemo((before) => (read(), before ? defer().promise : 'shown'))
+    createRenderEffect(view, () => {})
+    createEffect(read, (value) => void screen.push(value))
+  })
+  flush()
+  return screen
+}
+
+test.for([
+  ['a switch to Ask', ({ mode }) => mode.choose('ask')],
+  [
+    'forbidding edits',
+    ({ settings }) =>
+      settings.set(permissionsSetting, { ...settings.get(permissionsSetting), allowEdits: false }),
+  ],
+])('%s binds a running turn at once, even while the screen lags behind', async ([, restrict]) => {
+  const tab = await tabOn(await storedProject({}))
+  const screen = stalledViewOf(() => [tab.mode.choice(), tab.settings.get(permissionsSetting)])
+  const sending = tab.send()
+  await tab.modelIsWaiting
+  const [turn] = tab.turns
+  const write = (path) => turn.access.files.apply([{ path, content: Buffer.from('text') }])
+  await write('before')
+  void restrict(tab)
+  expect(turn.rights().at(-1).access).toBe('read')
+  await expect(write('after')).rejects.toThrow('read-only')
+  expect(screen).toHaveLength(1)
+  tab.chats.current().stop()
+  await sending
+})
+
+test('hiding secret files ends a turn that could see them', async () => {
+  const { settings, turns, send, modelIsWaiting } = await tabOn(await storedProject({}))
+  await settings.set(seesSecretsSetting, true)
+  const sending = send()
+  await modelIsWaiting
+  void settings.set(seesSecretsSetting, false)
+  expect(turns[0].signal.aborted).toBe(true)
+  await sending
+})
+
+test('two sends in one tick start one turn', async () => {
+  const { send, turns } = await tabOn(await storedProject({}), [{ text: 'One.' }, { text: 'Two.' }])
+  await Promise.all([send(), send()])
+  expect(turns).toHaveLength(1)
+})
 
 test('a subagent that is stopped keeps its card, with its steps and what they cost', async () => {
   const project = await storedProject({ a: 'a' })

@@ -1,6 +1,7 @@
+import { render } from '@solidjs/web'
 import { createSignal } from 'solid-js'
-import { render } from 'solid-js/web'
 import { messageOf } from '../fs/text'
+import { createFact } from '../protocol/fact'
 import { contactedSetting, defaultModeSetting } from '../protocol/settings'
 import type { ProjectInfo } from '../protocol/workspace'
 import { openDatabase } from '../storage/database'
@@ -30,7 +31,7 @@ async function start(root: HTMLElement): Promise<void> {
   const db = await openDatabase()
   const sharesOrigin = new URL('.', location.href).pathname !== '/'
   const [settings, stored] = await Promise.all([openSettings(db, sharesOrigin), listProjects(db)])
-  const [list, setList] = createSignal<ProjectInfo[]>(stored)
+  const [list, setList] = createFact<ProjectInfo[]>(stored)
   const [shownSettings, showSettings] = createSignal<string>()
   const thread = workspaceThread()
   const refreshProjects = async () => void setList(await listProjects(db))
@@ -74,9 +75,9 @@ async function start(root: HTMLElement): Promise<void> {
     app.startActions = features.flatMap((feature) => feature.startActions ?? [])
     app.settingsSections = features.flatMap((feature) => feature.settings ?? [])
     return (
-      <AppContext.Provider value={app}>
+      <AppContext value={app}>
         <Root project={router.project()} opening={router.opening()} error={router.error()} />
-      </AppContext.Provider>
+      </AppContext>
     )
   }, root)
 }

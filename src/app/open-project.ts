@@ -1,6 +1,7 @@
-import { createMemo, createRoot, createSignal, getOwner, mapArray, onCleanup, runWithOwner } from 'solid-js'
+import { createMemo, createRoot, getOwner, mapArray, onCleanup, runWithOwner } from 'solid-js'
 import type { AgentApi } from '../protocol/agent'
 import type { Chats } from '../protocol/conversation'
+import { createFact } from '../protocol/fact'
 import { SearchThread } from '../protocol/search'
 import { connectThread } from '../protocol/thread'
 import { MAIN_COPY, type ProjectInfo } from '../protocol/workspace'
@@ -38,7 +39,7 @@ export async function openProject(
     const { writable, takeOver, grantOn } = holdProject(id, thread)
     const { ready, ...main } = grantOn(MAIN_COPY)
     const desk = createDesk()
-    const [features, setFeatures] = createSignal<ReturnType<Feature>[]>([])
+    const [features, setFeatures] = createFact<ReturnType<Feature>[]>([])
     const search = new SearchThread(
       () => new Worker(new URL('../../workers/search.ts', import.meta.url), { type: 'module' }),
     )
@@ -68,7 +69,7 @@ export async function openProject(
       id,
       copy: MAIN_COPY,
       copies: () => copies(),
-      shown: () => copies().find(({ copy }) => copy === chats.current().info().copy)!,
+      shown: () => shown(),
       writable,
       takeOver,
       info: () => app.projects.list().find((info) => info.id === id) ?? first,
@@ -85,31 +86,32 @@ export async function openProject(
       return { ...project, ...grant, copy, search: search.over(grant.access) }
     }
     let copies = () => [project]
+    let shown = () => project
 
     try {
       await Promise.all([ready, chats.ready])
       const platform = { ...base, shared: new Map<string, unknown>() }
-      runWithOwner(owner, () => {
-        copies = createMemo(
-          mapArray(copiesInUse(chats), (copy) => (copy === MAIN_COPY ? project : onBranch(copy))),
-        )
-        setFeatures(FEATURES.map((feature) => feature(project, platform)))
+      const started = runWithOwner(owner, () => {
+        copies = mapArray(copiesInUse(chats), (copy) => (copy === MAIN_COPY ? project : onBranch(copy)))
+        shown = createMemo(() => copies().find(({ copy }) => copy === chats.current().info().copy)!)
+        return FEATURES.map((feature) => feature(project, platform))
       })
+      setFeatures(started)
     } catch (error) {
       dispose()
       throw error
     }
     const close = () => Promise.allSettled([desk.flush(), chats.interrupt()]).then(dispose)
     return { project, close }
-  }, null)
+  })
 }
 
 /** A branch is in use from when one of its chats is first shown, until the last of them has gone. */
 function copiesInUse(chats: Chats): () => string[] {
   const hasChat = (copy: string) =>
     [...chats.list(), ...chats.running().map((chat) => chat.info())].some((chat) => chat.copy === copy)
-  return createMemo<string[]>((before) => {
+  return createMemo<string[]>((before = []) => {
     const shown = chats.current().info().copy
     return [...new Set([MAIN_COPY, ...before.filter((copy) => copy === shown || hasChat(copy)), shown])]
-  }, [])
+  })
 }

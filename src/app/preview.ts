@@ -1,4 +1,4 @@
-import { createEffect, createRoot, createSignal, on } from 'solid-js'
+import { createEffect, createRoot, createSignal } from 'solid-js'
 import { messageOf } from '../fs/text'
 import type { RunProgram } from '../protocol/engine'
 import type { Access } from '../protocol/files'
@@ -90,12 +90,11 @@ function createPreview(project: OpenProject): Preview {
       shown = live
       void live.load()
       return createRoot((dispose) => {
-        createEffect(on(project.revision, () => void live.refresh().catch(() => {}), { defer: true }))
-        createEffect(
-          on(hosts, (now, before) => before && String(now) !== String(before) && void live.restart()),
-        )
+        createEffect(project.revision, () => void live.refresh().catch(() => {}), { defer: true })
+        const stopWatching = project.settings.watch(allowedHostsSetting, () => void live.restart())
         return () => {
           dispose()
+          stopWatching()
           live.stop()
           live.clearConsole()
           site.close()

@@ -1,5 +1,6 @@
-import { batch, createSignal } from 'solid-js'
+import { createSignal, flush } from 'solid-js'
 import { messageOf } from '../fs/text'
+import { createFact } from '../protocol/fact'
 import type { OpenProject } from '../ui/project-context'
 import type { ProjectHandle } from './open-project'
 
@@ -19,7 +20,7 @@ export function createRouter(
   onStart: () => Promise<void>,
   open: (id: string) => Promise<ProjectHandle>,
 ): Router {
-  const [handle, setHandle] = createSignal<ProjectHandle>()
+  const [handle, setHandle] = createFact<ProjectHandle | undefined>(undefined)
   const [opening, setOpening] = createSignal(routed() !== undefined)
   const [error, setError] = createSignal<string>()
   let moves = Promise.resolve()
@@ -28,7 +29,11 @@ export function createRouter(
     const [id, leaving] = [routed(), handle()]
     if (id === leaving?.project.id && id) return
     await leaving?.project.desk.flush().catch(() => {})
-    batch(() => [setHandle(undefined), setError(undefined), setOpening(id !== undefined)])
+    setHandle(undefined)
+    setError(undefined)
+    setOpening(id !== undefined)
+    // The panels go before the project that they use.
+    flush()
     await leaving?.close()
     try {
       if (id) setHandle(await open(id))

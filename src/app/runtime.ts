@@ -1,4 +1,3 @@
-import { createEffect, createRoot, on } from 'solid-js'
 import type { RunProgram } from '../protocol/engine'
 import { registrySetting } from '../protocol/packages'
 import { agreedSetting } from '../protocol/settings'
@@ -71,11 +70,6 @@ export function createRuntime(project: OpenProject, platform: Platform, options:
         turn.seesSecrets
           ? terminals.history()
           : withoutSecrets(terminals.history(), project.tree(), access.files),
-      onRights: (listener) =>
-        createRoot((dispose) => {
-          turn.signal.addEventListener('abort', dispose)
-          createEffect(on(turn.rights, listener, { defer: true }))
-        }),
     })
 
   return { engines, terminals, serviceFor }

@@ -24,3 +24,17 @@ test("a project's secret setting is its own, and goes when the project does", as
   expect((await settingsOf('a')).get(history)).toBeUndefined()
   expect((await settingsOf('b')).get(history)).toBe('of b')
 })
+
+test('changes made in one tick build on each other, and a watcher hears of each real one', async () => {
+  const settings = await (await openSettings(await openDatabase(crypto.randomUUID()), false)).withProject('a')
+  const hosts = defineSetting({
+    name: 'hosts',
+    scope: 'project',
+    schema: z._default(z.array(z.string()), []),
+  })
+  const heard = []
+  settings.watch(hosts, () => heard.push(settings.get(hosts).join()))
+  const add = (...more) => settings.set(hosts, [...settings.get(hosts), ...more])
+  await Promise.all([add('a'), add(), add('b')])
+  expect(heard).toEqual(['a', 'a,b'])
+})

@@ -1,4 +1,4 @@
-import { createSignal, type Signal } from 'solid-js'
+import { createFact, type Fact } from '../protocol/fact'
 import type { Setting, Settings } from '../protocol/setting'
 import { storeSecretsSetting } from '../protocol/settings'
 import type { Database } from '../storage/database'
@@ -11,26 +11,31 @@ import {
   SECRETS_SCOPE,
 } from '../storage/settings'
 
+type Slot = [read: Fact<unknown>, write: (raw: unknown) => void]
+
 export interface SettingsStore extends Settings {
   /** The same settings, along with those of one project. */
   withProject(project: string): Promise<Settings>
 }
 
+const parse = <Value>({ schema }: Setting<Value>, raw: unknown): Value =>
+  schema.safeParse(raw).data ?? schema.parse(undefined)
+
 /** Settings in memory, kept in step with IndexedDB and with other tabs. */
 export async function openSettings(db: Database, sharesOrigin: boolean): Promise<SettingsStore> {
-  const scopes = new Map<string, Map<string, Signal<unknown>>>()
-  const parsed = new WeakMap<Signal<unknown>, { raw: unknown; value: unknown }>()
+  const scopes = new Map<string, Map<string, Slot>>()
+  const parsed = new WeakMap<Slot, { raw: unknown; value: unknown }>()
   const otherTabs = new BroadcastChannel('settings')
 
-  function slot(scope: string, name: string): Signal<unknown> {
-    const slots = scopes.get(scope) ?? new Map<string, Signal<unknown>>()
-    if (!slots.has(name)) scopes.set(scope, slots.set(name, createSignal()))
+  function slot(scope: string, name: string): Slot {
+    const slots = scopes.get(scope) ?? new Map<string, Slot>()
+    if (!slots.has(name)) scopes.set(scope, slots.set(name, createFact<unknown>(undefined)))
     return slots.get(name)!
   }
 
   async function load(scope: string, only?: string): Promise<void> {
     for (const [name, value] of await loadSettings(db, scope))
-      if (!only || name === only) slot(scope, name)[1](() => value)
+      if (!only || name === only) slot(scope, name)[1](value)
   }
 
   async function store(scope: string, name: string, value: unknown): Promise<void> {
@@ -43,15 +48,25 @@ export async function openSettings(db: Database, sharesOrigin: boolean): Promise
       if (scope === 'device') return [secret ? SECRETS_SCOPE : DEVICE_SCOPE, name]
       return secret && project ? [SECRETS_SCOPE, secretPrefix(project) + name] : [project ?? '', name]
     }
+
+    function get<Value>(setting: Setting<Value>): Value {
+      const place = slot(...placeOf(setting))
+      const raw = place[0]()
+      const known = parsed.get(place)
+      if (known && known.raw === raw) return known.value as Value
+      const value = parse(setting, raw)
+      parsed.set(place, { raw, value })
+      return value
+    }
+
     return {
-      get<Value>(setting: Setting<Value>) {
-        const signal = slot(...placeOf(setting))
-        const raw = signal[0]()
-        const known = parsed.get(signal)
-        if (known && known.raw === raw) return known.value as Value
-        const value = setting.schema.safeParse(raw).data ?? setting.schema.parse(undefined)
-        parsed.set(signal, { raw, value })
-        return value
+      get,
+
+      watch(setting, listener) {
+        const textOf = (raw: unknown) => JSON.stringify(parse(setting, raw))
+        return slot(...placeOf(setting))[0].watch((now, before) => {
+          if (textOf(now) !== textOf(before)) listener()
+        })
       },
 
       async set(setting, value) {
@@ -60,7 +75,7 @@ export async function openSettings(db: Database, sharesOrigin: boolean): Promise
         const checked = setting.schema.safeParse(value)
         if (!checked.success)
           throw new Error(`That is not a valid value for ${setting.name}, so it was not saved.`)
-        slot(scope, name)[1](() => checked.data)
+        slot(scope, name)[1](checked.data)
         if (scope !== SECRETS_SCOPE || storesSecrets()) await store(scope, name, checked.data)
         if (setting.name === storeSecretsSetting.name) await applySecretsChoice()
       },

@@ -1,4 +1,5 @@
-import { batch, createSignal, onCleanup } from 'solid-js'
+import { onCleanup } from 'solid-js'
+import { createFact, type Fact } from '../protocol/fact'
 import { Mirror, type Access, type GrantApi } from '../protocol/files'
 import { link, reconnecting, type Link } from '../protocol/rpc'
 import { MAIN_COPY } from '../protocol/workspace'
@@ -11,7 +12,8 @@ const RECONNECT_MS = 200
 
 type UserGrant = Pick<OpenProject, 'access' | 'tree' | 'revision'> & { ready: Promise<void> }
 
-interface Hold extends Pick<OpenProject, 'writable' | 'takeOver'> {
+interface Hold extends Pick<OpenProject, 'takeOver'> {
+  writable: Fact<boolean>
   /** A full grant on a working copy, and its tree, for as long as the Solid owner lasts. */
   grantOn(copy: string): UserGrant
 }
@@ -19,7 +21,7 @@ interface Hold extends Pick<OpenProject, 'writable' | 'takeOver'> {
 /** The user's own hold on a project: its lock and its grants. They outlive a crash of the worker. */
 export function holdProject(project: string, thread: WorkspaceThread): Hold {
   const workspace = thread.api
-  const [writable, setWritable] = createSignal(false)
+  const [writable, setWritable] = createFact(false)
   const mainMirror = new Mirror()
   let isHolder = false
 
@@ -43,8 +45,8 @@ export function holdProject(project: string, thread: WorkspaceThread): Hold {
   function grantOn(copy: string): UserGrant {
     // So that opening a branch costs its difference from the main copy.
     const mirror = copy === MAIN_COPY ? mainMirror : mainMirror.fork()
-    const [tree, setTree] = createSignal(mirror.tree)
-    const [revision, setRevision] = createSignal(0)
+    const [tree, setTree] = createFact(mirror.tree)
+    const [revision, setRevision] = createFact(0)
     const spec = { id: crypto.randomUUID(), project, copy, seesSecrets: true }
     const closed = new AbortController()
 
@@ -54,8 +56,8 @@ export function holdProject(project: string, thread: WorkspaceThread): Hold {
       await reportLock()
       const grant = link<GrantApi>(await workspace.grant({ ...spec, rights: { access: 'write' } }))
       const follow = async () => {
-        const latest = await mirror.sync(grant.api.files)
-        batch(() => [setTree(latest), setRevision((count) => count + 1)])
+        setTree(await mirror.sync(grant.api.files))
+        setRevision(revision() + 1)
       }
       // Both end by rejecting, when the grant ends or the worker crashes.
       grant.api.files.watch(() => void follow().catch(() => {}), closed.signal).catch(() => {})

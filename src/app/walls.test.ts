@@ -85,7 +85,6 @@ function servicesOf(turn, settings) {
       agreed: () => ['webcontainer'],
       registryHost: () => 'registry.test',
       readTerminals: async () => '',
-      onRights: turn.onRights,
       onTestsFailed() {},
     }),
   }

@@ -15,4 +15,6 @@ export const defineSetting = <Value>(setting: Setting<Value>): Setting<Value> =>
 export interface Settings {
   get<Value>(setting: Setting<Value>): Value
   set<Value>(setting: Setting<Value>, value: Value): Promise<void>
+  /** Calls back as soon as the value changes, here or in another tab. Returns a function that stops it. */
+  watch(setting: Setting<unknown>, listener: () => void): () => void
 }

@@ -32,8 +32,10 @@ export interface TurnScope {
   /** The turn's grant. `access.share()` makes a port for a worker. */
   access: Access
   seesSecrets: boolean
-  /** Reactive: the mode's rights, then those of each mode that the user has switched to since. */
+  /** The mode's rights, then those of each mode that the user has switched to since. */
   rights(): readonly Rights[]
+  /** Calls back as soon as the rights may have changed. */
+  onRights(listener: () => void): void
   /** Aborts when the turn ends, however it ends. Its grant is revoked by then. */
   signal: AbortSignal
 }

@@ -1,11 +1,13 @@
-import { createEffect, createMemo, createSignal, on, onCleanup, untrack } from 'solid-js'
+import { createEffect, createMemo, onCleanup } from 'solid-js'
 import type { LogEntry } from '../chat/entry'
 import { messageOf, plural } from '../fs/text'
 import type { EffectKind } from '../modes/effect'
 import { MODES, type ModeChoice, type ModeName } from '../modes/table'
 import { automationsSetting, type Automation, type Automations } from '../protocol/automations'
 import type { Chats, Conversation } from '../protocol/conversation'
+import { createFact } from '../protocol/fact'
 import type { Access } from '../protocol/files'
+import type { Commit } from '../protocol/git'
 import type { Settings } from '../protocol/setting'
 import { runMode } from './automation-mode'
 import { commitWatch } from './commits'
@@ -32,15 +34,21 @@ interface Request {
   cause: string
 }
 
+interface Run {
+  id: string
+  mode: ModeName
+  chat: Conversation
+}
+
 /** Runs what the user has accepted, one at a time. Needs a Solid owner that lasts as long as the project is open. */
 export function createAutomations(
   environment: AutomationsEnvironment,
 ): Automations & { onTestsFailed(): void } {
   const { settings, chats, writable } = environment
   const list = () => settings.get(automationsSetting)
-  const [queue, setQueue] = createSignal<readonly Request[]>([])
-  const [isBusy, setBusy] = createSignal(false)
-  const [active, setActive] = createSignal<{ id: string; mode: ModeName; chat: Conversation }>()
+  const [queue, setQueue] = createFact<readonly Request[]>([])
+  const [active, setActive] = createFact<Run | undefined>(undefined)
+  let isBusy = false
   let isClosed = false
   onCleanup(() => (isClosed = true))
 
@@ -51,9 +59,12 @@ export function createAutomations(
     )
   const armed = (trigger: Automation['trigger']['on']) =>
     writable() ? list().filter((it) => it.isOn && it.trigger.on === trigger) : []
-  const dequeue = (id: string) => setQueue((all) => all.filter((it) => it.id !== id))
-  const enqueue = (request: Request) =>
-    void setQueue((all) => [...all.filter(({ id }) => id !== request.id), request])
+  const dequeue = (id: string) => setQueue(queue().filter((it) => it.id !== id))
+
+  function enqueue(request: Request): void {
+    setQueue([...queue().filter(({ id }) => id !== request.id), request])
+    runNext()
+  }
 
   /** Whatever the run in progress could have caused is put down to it, so runs never trigger each other. */
   function fire(trigger: 'commit' | 'failed-tests', causedBy: EffectKind, cause: string): void {
@@ -62,13 +73,17 @@ export function createAutomations(
     for (const { id } of armed(trigger)) enqueue({ id, byHand: false, cause })
   }
 
+  let lookForCommit: (() => Promise<void>) | undefined
+  const onCommit = ({ id }: Commit) => fire('commit', 'git', `Commit ${id} has been made.`)
   const watchesCommits = createMemo(() => armed('commit').length > 0)
-  const lookForCommit = createMemo(() =>
-    watchesCommits()
-      ? commitWatch(environment.access.git, ({ id }) => fire('commit', 'git', `Commit ${id} has been made.`))
-      : undefined,
+  createEffect(watchesCommits, (watches) => {
+    lookForCommit = watches ? commitWatch(environment.access.git, onCommit) : undefined
+  })
+  createEffect(
+    () => environment.revision(),
+    () => void lookForCommit?.(),
+    { defer: true },
   )
-  createEffect(on(environment.revision, () => void lookForCommit()?.(), { defer: true }))
 
   const clock = setInterval(() => {
     for (const { id, trigger, since } of armed('schedule')) {
@@ -79,21 +94,26 @@ export function createAutomations(
   }, CLOCK_MS)
   onCleanup(() => clearInterval(clock))
 
-  // A trigger waits for the user's own turns to end, so that two agents do not edit the same files.
-  createEffect(() => {
+  createEffect(() => [writable(), chats.running()], runNext, { defer: true })
+
+  /** A trigger waits for the user's own turns to end, so that two agents do not edit the same files. */
+  function runNext(): void {
     if (!writable()) return void setQueue([])
     const next = queue().find(({ byHand }) => byHand || chats.running().length === 0)
-    if (!next || isBusy()) return
-    setBusy(true)
-    untrack(() => run(next))
+    if (!next || isBusy || isClosed) return
+    isBusy = true
+    void run(next)
       .catch((error: unknown) => environment.onError(`An automation could not run. ${messageOf(error)}`))
-      .finally(() => setBusy(false))
-  })
+      .finally(() => {
+        isBusy = false
+        runNext()
+      })
+  }
 
   async function run({ id, byHand, cause }: Request): Promise<void> {
     dequeue(id)
     // A commit from before the run is the user's.
-    await lookForCommit()?.()
+    await lookForCommit?.()
     const automation = list().find((it) => it.id === id)
     if (!automation || !(automation.isOn || byHand) || isClosed) return
 
@@ -127,7 +147,7 @@ export function createAutomations(
       await finish(messageOf(error), false)
       throw error
     } finally {
-      await lookForCommit()?.()
+      await lookForCommit?.()
       setActive(undefined)
     }
   }

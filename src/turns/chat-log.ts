@@ -1,6 +1,6 @@
-import { createSignal } from 'solid-js'
 import { newEntry, type ChatInfo, type LogEntry, type UserMessage } from '../chat/entry'
 import { messageOf } from '../fs/text'
+import { createFact } from '../protocol/fact'
 import { appendToLog, loadLog } from '../storage/chats'
 import type { Environment } from './environment'
 
@@ -30,9 +30,9 @@ export function createChatLog(
   initial: ChatInfo,
   save: (info: ChatInfo) => Promise<void>,
 ): ChatLog {
-  const [info, setInfo] = createSignal(initial)
-  const [entries, setEntries] = createSignal<readonly LogEntry[]>([])
-  const show = (added: readonly LogEntry[]) => void setEntries((all) => [...all, ...added])
+  const [info, setInfo] = createFact(initial)
+  const [entries, setEntries] = createFact<readonly LogEntry[]>([])
+  const show = (added: readonly LogEntry[]) => void setEntries([...entries(), ...added])
 
   function checkWritable(): void {
     if (!writable()) throw new Error('This project is open in another tab. Take it over to chat here.')

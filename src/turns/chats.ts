@@ -1,7 +1,8 @@
-import { createEffect, createSignal, on, onCleanup } from 'solid-js'
+import { onCleanup } from 'solid-js'
 import type { ChatInfo } from '../chat/entry'
 import { widestMode } from '../modes/table'
 import type { Chats } from '../protocol/conversation'
+import { createFact } from '../protocol/fact'
 import { seesSecretsSetting } from '../protocol/settings'
 import { MAIN_COPY } from '../protocol/workspace'
 import { deleteChat, listChats, saveChat } from '../storage/chats'
@@ -21,35 +22,39 @@ export interface OwnedChats extends Chats {
 /** Needs a Solid owner that lasts as long as the project is open. */
 export function createChats(environment: Environment): OwnedChats {
   const { db, project, workspace, agents, settings, mode, writable } = environment
-  const [list, setList] = createSignal<readonly ChatInfo[]>([])
-  const [loaded, setLoaded] = createSignal<readonly OwnedConversation[]>([])
-  const loading = new Map<string, Promise<OwnedConversation>>()
   const followers = new BroadcastChannel(`chats:${project}`)
-  const [current, setCurrent] = createSignal(start())
+  const first = conversationOf(newChat())
+  const [list, setList] = createFact<readonly ChatInfo[]>([])
+  const [loaded, setLoaded] = createFact<readonly OwnedConversation[]>([first])
+  const [current, setCurrent] = createFact(first)
+  const loading = new Map([[first.info().id, Promise.resolve(first)]])
   let warming: Promise<unknown> | undefined
 
-  function adopt(info: ChatInfo): OwnedConversation {
-    const conversation = createConversation(environment, info, async (changed) => {
+  function newChat({
+    copy = MAIN_COPY,
+    thread = 'code',
+    title = UNTITLED,
+  }: Partial<ChatInfo> = {}): ChatInfo {
+    return { id: crypto.randomUUID(), project, copy, thread, title, updatedAt: Date.now() }
+  }
+
+  function conversationOf(info: ChatInfo): OwnedConversation {
+    return createConversation(environment, info, async (changed) => {
       await saveChat(db, changed)
-      setList((all) =>
-        [changed, ...all.filter(({ id }) => id !== changed.id)].sort((a, b) => b.updatedAt - a.updatedAt),
-      )
+      const others = list().filter(({ id }) => id !== changed.id)
+      setList([changed, ...others].sort((a, b) => b.updatedAt - a.updatedAt))
       followers.postMessage('changed')
     })
-    setLoaded((all) => [...all, conversation])
+  }
+
+  function adopt(info: ChatInfo): OwnedConversation {
+    const conversation = conversationOf(info)
+    setLoaded([...loaded(), conversation])
     return conversation
   }
 
-  function start(options: Partial<ChatInfo> = {}): OwnedConversation {
-    const { copy = MAIN_COPY, thread = 'code', title = UNTITLED } = options
-    const conversation = adopt({
-      id: crypto.randomUUID(),
-      project,
-      copy,
-      thread,
-      title,
-      updatedAt: Date.now(),
-    })
+  function start(options?: Partial<ChatInfo>): OwnedConversation {
+    const conversation = adopt(newChat(options))
     loading.set(conversation.info().id, Promise.resolve(conversation))
     return conversation
   }
@@ -107,17 +112,13 @@ export function createChats(environment: Environment): OwnedChats {
 
   followers.addEventListener('message', () => void followOtherTab())
   onCleanup(() => followers.close())
-  createEffect(on(writable, (isWritable) => void (isWritable ? refresh() : interrupt()), { defer: true }))
-  let lastChoice = mode.choice()
-  createEffect(
-    on(mode.choice, (to) => {
-      const from = lastChoice
-      lastChoice = to
+  onCleanup(writable.watch((isWritable) => void (isWritable ? refresh() : interrupt())))
+  onCleanup(
+    mode.choice.watch((to, from) => {
       // A marker that cannot be stored is no reason to refuse a switch.
-      if (from !== to)
-        current()
-          .append({ type: 'mode', from, to })
-          .catch(() => {})
+      current()
+        .append({ type: 'mode', from, to })
+        .catch(() => {})
     }),
   )
 
@@ -141,8 +142,8 @@ export function createChats(environment: Environment): OwnedChats {
       await (await loading.get(id))?.interrupt()
       await deleteChat(db, id)
       loading.delete(id)
-      setLoaded((all) => all.filter((conversation) => conversation.info().id !== id))
-      setList((all) => all.filter((chat) => chat.id !== id))
+      setLoaded(loaded().filter((conversation) => conversation.info().id !== id))
+      setList(list().filter((chat) => chat.id !== id))
       followers.postMessage('changed')
       if (current().info().id === id) await showLatest()
     },

@@ -1,10 +1,10 @@
-import { batch, createSignal } from 'solid-js'
 import { interruptedResults } from '../chat/closing'
 import { newEntry, type ChatInfo, type EntryBody, type LogEntry, type Outcome } from '../chat/entry'
 import { stepsToUndo } from '../chat/history'
 import { liveEntries, openTurn } from '../chat/log'
 import type { ModeName } from '../modes/table'
 import type { Conversation, OutgoingMessage } from '../protocol/conversation'
+import { createFact } from '../protocol/fact'
 import type { ModelConfig } from '../protocol/model'
 import { TURN_LOCK } from '../protocol/turn'
 import { createChatLog } from './chat-log'
@@ -32,7 +32,7 @@ export function createConversation(
 ): OwnedConversation {
   const { workspace, agents, project, writable } = environment
   const log = createChatLog(environment, initial, save)
-  const [running, setRunning] = createSignal<RunningTurn>()
+  const [running, setRunning] = createFact<RunningTurn | undefined>(undefined)
   const append = (body: EntryBody) => log.append(newEntry(body))
   let idle: Promise<unknown> = Promise.resolve()
   /** The outcome of the running turn, should it be ended from outside. */
@@ -41,7 +41,8 @@ export function createConversation(
   /** Holds the chat, and keeps an update from being applied, for the length of a job. */
   function occupy(mode: ModeName, job: (turn: RunningTurn) => Promise<void>): Promise<void> {
     if (running()) return Promise.resolve()
-    const turn = setRunning(new RunningTurn(environment, log.info(), mode))
+    const turn = new RunningTurn(environment, log.info(), mode)
+    setRunning(turn)
     endsAs = { kind: 'stopped' }
     const done = navigator.locks
       .request(TURN_LOCK, { mode: 'shared', signal: turn.scope.signal }, () => job(turn))
@@ -70,10 +71,8 @@ export function createConversation(
     const streamed = lastReplyId() === lastShown ? cutReply(turn.live) : []
     const closing = await closingEntries(outcome ?? cutShort, streamed, turn.live.subagents)
     const failures = await log.tryToStore(closing)
-    batch(() => {
-      log.show([...closing, ...failures])
-      setRunning(undefined)
-    })
+    log.show([...closing, ...failures])
+    setRunning(undefined)
   }
 
   /** Resolves with nothing if the turn was cut short. The thread may then have stored more than it reported. */

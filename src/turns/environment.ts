@@ -1,4 +1,5 @@
 import type { ModeChoice } from '../modes/table'
+import type { Fact } from '../protocol/fact'
 import type { Remote } from '../protocol/rpc'
 import type { Settings } from '../protocol/setting'
 import type { TurnContribution } from '../protocol/turn'
@@ -13,8 +14,8 @@ export interface Environment {
   workspace: Remote<WorkspaceApi>
   agents: AgentPool
   settings: Settings
-  mode: { choice(): ModeChoice; yolo(): boolean }
-  writable(): boolean
+  mode: { choice: Fact<ModeChoice>; yolo: Fact<boolean> }
+  writable: Fact<boolean>
   features(): readonly TurnContribution[]
   /** Saves what the user has typed in the editor. */
   flush(): Promise<void>

@@ -1,9 +1,9 @@
-import { batch, createSignal } from 'solid-js'
-import { createStore } from 'solid-js/store'
+import { createSignal, createStore } from 'solid-js'
 import type { LogEntry } from '../chat/entry'
 import type { ModeName } from '../modes/table'
 import type { TurnEvent } from '../protocol/agent'
 import type { LiveTurn, Prompt } from '../protocol/conversation'
+import { createFact } from '../protocol/fact'
 
 /** A card shows the end of a command's output. The result has both ends. */
 const OUTPUT_TAIL = 8000
@@ -17,8 +17,10 @@ export interface LiveTurnState extends LiveTurn {
 }
 
 export function createLiveTurn(id: string, mode: ModeName): LiveTurnState {
-  const blank = { text: '', reasoning: '', call: undefined as string | undefined }
-  const [reply, setReply] = createStore({ ...blank })
+  // What has streamed goes into the log if the turn is cut short.
+  const [text, setText] = createFact('')
+  const [reasoning, setReasoning] = createFact('')
+  const [writingCall, setWritingCall] = createSignal<string>()
   const [outputs, setOutputs] = createStore<Record<string, string | undefined>>({})
   const [retry, setRetry] = createSignal<{ reason: string; at: number }>()
   const [prompts, setPrompts] = createSignal<readonly Prompt[]>([])
@@ -26,45 +28,57 @@ export function createLiveTurn(id: string, mode: ModeName): LiveTurnState {
   /** A model chooses the ids, so they get a prefix before they become keys. */
   const keyOf = (callId: string) => `#${callId}`
 
+  function clearReply(): void {
+    setText('')
+    setReasoning('')
+    setWritingCall(undefined)
+  }
+
   function follow(event: TurnEvent): void {
     switch (event.type) {
       case 'contacted':
         return
       case 'output':
-        return setOutputs(keyOf(event.callId), (tail = '') => (tail + event.delta).slice(-OUTPUT_TAIL))
+        return setOutputs((tails) => {
+          const key = keyOf(event.callId)
+          tails[key] = ((tails[key] ?? '') + event.delta).slice(-OUTPUT_TAIL)
+        })
       case 'subagent':
         return void subagents.set(event.callId, [...(subagents.get(event.callId) ?? []), event.entry])
       case 'retry':
         setRetry(event)
-        return setReply(blank)
+        return clearReply()
     }
     setRetry(undefined)
-    if ('delta' in event) setReply(event.type, (soFar) => soFar + event.delta)
-    else if (event.type === 'call') setReply('call', event.name)
-    else if (event.entry.type === 'assistant') setReply(blank)
+    if (event.type === 'text') setText(text() + event.delta)
+    else if ('delta' in event) setReasoning(reasoning() + event.delta)
+    else if (event.type === 'call') setWritingCall(event.name)
+    else if (event.entry.type === 'assistant') clearReply()
     else if (event.entry.type === 'result') {
-      setOutputs(keyOf(event.entry.callId), undefined)
-      subagents.delete(event.entry.callId)
+      const { callId } = event.entry
+      setOutputs((tails) => {
+        delete tails[keyOf(callId)]
+      })
+      subagents.delete(callId)
     }
   }
 
   return {
     id,
     mode,
-    text: () => reply.text,
-    reasoning: () => reply.reasoning,
-    writingCall: () => reply.call,
+    text,
+    reasoning,
+    writingCall,
     retry,
     output: (callId) => outputs[keyOf(callId)] ?? '',
     prompts,
     subagents,
 
-    apply: (events, onEntries) =>
-      batch(() => {
-        events.forEach(follow)
-        const entries = events.flatMap((event) => (event.type === 'entry' ? [event.entry] : []))
-        if (entries.length > 0) onEntries(entries)
-      }),
+    apply(events, onEntries) {
+      events.forEach(follow)
+      const entries = events.flatMap((event) => (event.type === 'entry' ? [event.entry] : []))
+      if (entries.length > 0) onEntries(entries)
+    },
 
     async prompt<Answer>(make: (answer: (value: Answer) => void) => Prompt, signal: AbortSignal) {
       signal.throwIfAborted()

@@ -1,4 +1,3 @@
-import { createEffect, createRoot, createSignal, on } from 'solid-js'
 import type { ChatInfo, LogEntry } from '../chat/entry'
 import { MODES, widestMode, type ModeName, type Rights } from '../modes/table'
 import type { Approval, Policy, TurnHost } from '../protocol/agent'
@@ -13,7 +12,7 @@ import {
 import type { TurnScope } from '../protocol/turn'
 import type { Environment } from './environment'
 import { createLiveTurn, type LiveTurnState } from './live-turn'
-import { policyOf, servicesFor } from './spec'
+import { POLICY_SETTINGS, policyOf, servicesFor } from './spec'
 
 /** The main thread's side of one turn: its grant, the modes that bind it, and what the agent may call. */
 export class RunningTurn {
@@ -23,20 +22,20 @@ export class RunningTurn {
   onPolicy: ((policy: Policy) => void) | undefined
 
   private readonly environment: Environment
-  private readonly modes: () => Policy['modes']
   private readonly grant: Promise<Link<GrantApi>>
   private readonly ending = new AbortController()
+  private readonly rightsListeners: (() => void)[] = []
+  private modes: Policy['modes']
   private ended: Promise<void> | undefined
 
   constructor(environment: Environment, chat: ChatInfo, mode: ModeName) {
     const { workspace, settings, project } = environment
     const id = crypto.randomUUID()
-    const [modes, setModes] = createSignal<Policy['modes']>([mode])
     const seesSecrets = settings.get(seesSecretsSetting)
-    const rights = () => modes().map((it) => this.rightsIn(it))
+    const rights = () => this.modes.map((it) => this.rightsIn(it))
 
     this.environment = environment
-    this.modes = modes
+    this.modes = [mode]
     this.live = createLiveTurn(id, mode)
     this.grant = environment
       .flush()
@@ -48,20 +47,18 @@ export class RunningTurn {
         return link<GrantApi>(port)
       })
     const access = reconnecting<GrantApi>(async () => (await this.grant).api)
-    this.scope = { id, chat, mode, access, seesSecrets, rights, signal: this.ending.signal }
+    const { signal } = this.ending
+    const onRights = (listener: () => void) => void this.rightsListeners.push(listener)
+    this.scope = { id, chat, mode, access, seesSecrets, rights, onRights, signal }
 
-    createRoot((dispose) => {
-      this.ending.signal.addEventListener('abort', dispose)
-      const bind = (next: ModeName) => modes().includes(next) || setModes((all) => [...all, next])
-      createEffect(on(environment.mode.choice, (choice) => bind(widestMode(choice)), { defer: true }))
-      createEffect(on(rights, (all) => void this.narrow(all), { defer: true }))
+    const watches = [
+      environment.mode.choice.watch((choice) => this.bind(widestMode(choice))),
+      environment.mode.yolo.watch(() => this.enforce()),
+      ...POLICY_SETTINGS.map((setting) => settings.watch(setting, () => this.enforce())),
       // Its programs, previews and caches may hold secret files by now, so to hide those is to end it.
-      if (seesSecrets) createEffect(() => settings.get(seesSecretsSetting) || void this.end())
-      createEffect(() => {
-        const policy = policyOf(environment, modes())
-        this.onPolicy?.(policy)
-      })
-    }, null)
+      settings.watch(seesSecretsSetting, () => seesSecrets && void this.end()),
+    ]
+    signal.addEventListener('abort', () => watches.forEach((stop) => stop()))
   }
 
   /** A host for a question to the agent that is no turn, such as which tools there are. It can only read. */
@@ -82,7 +79,7 @@ export class RunningTurn {
   host(onEntries: (entries: LogEntry[]) => void): MessagePort {
     const { environment, live, scope } = this
     const host: TurnHost = {
-      policy: () => policyOf(environment, this.modes()),
+      policy: () => policyOf(environment, this.modes),
       report(events) {
         for (const event of events)
           if (event.type === 'contacted') environment.contacted(event.origin, 'Model')
@@ -117,6 +114,19 @@ export class RunningTurn {
     this.ended ??= Promise.allSettled([revoke(), this.grant.finally(revoke)]).then(() => {})
     this.ending.abort()
     return this.ended
+  }
+
+  /** A turn is bound by every mode that it has been in. */
+  private bind(mode: ModeName): void {
+    if (this.modes.includes(mode)) return
+    this.modes = [...this.modes, mode]
+    this.enforce()
+  }
+
+  private enforce(): void {
+    void this.narrow(this.scope.rights())
+    this.onPolicy?.(policyOf(this.environment, this.modes))
+    for (const listener of this.rightsListeners) listener()
   }
 
   private rightsIn(mode: ModeName): Rights {

@@ -11,6 +11,9 @@ import {
 import type { TurnService } from '../protocol/turn'
 import type { Environment } from './environment'
 
+/** The settings that `policyOf` reads, which bind a turn even while it runs. */
+export const POLICY_SETTINGS = [permissionsSetting, modeOverridesSetting]
+
 export function policyOf({ settings, mode }: Environment, modes: Policy['modes']): Policy {
   const stored = settings.get(permissionsSetting)
   const permissions = { ...stored, autoApprove: stored.autoApprove || mode.yolo() }

@@ -1,17 +1,19 @@
 import './kit/base.css'
-import { createComputed, lazy, Show } from 'solid-js'
+import { createEffect, lazy, Loading, Show } from 'solid-js'
 import { useApp } from './app-context'
 import { Button } from './kit/Button'
 import { Notice } from './kit/Notice'
 import { Panel } from './kit/Panel'
-import { Loading } from './kit/Spinner'
+import { Pending } from './kit/Spinner'
 import { Toasts } from './kit/toast'
 import { ProjectContext, type OpenProject } from './project-context'
 import styles from './Root.module.css'
 import { SettingsDialog } from './settings/SettingsDialog'
 import { StartScreen } from './start/StartScreen'
 
-const Workbench = lazy(async () => ({ default: (await import('./workbench/Workbench')).Workbench }))
+const Workbench = lazy(() => import('./workbench/Workbench'), { export: 'Workbench' })
+
+const Opening = () => <Pending label="Opening the project…" />
 
 export function Root(props: {
   project: OpenProject | undefined
@@ -20,7 +22,12 @@ export function Root(props: {
 }) {
   const app = useApp()
   // The workbench's code loads while the project's files do.
-  createComputed(() => props.opening && void Workbench.preload())
+  createEffect(
+    () => props.opening,
+    (opening) => {
+      if (opening) void Workbench.preload()
+    },
+  )
   return (
     <div class={styles.root}>
       <Show when={app.update()}>
@@ -43,17 +50,19 @@ export function Root(props: {
           when={props.project}
           keyed
           fallback={
-            <Show when={!props.opening} fallback={<Loading label="Opening the project…" />}>
+            <Show when={!props.opening} fallback={<Opening />}>
               <StartScreen error={props.error} />
               <SettingsDialog />
             </Show>
           }
         >
           {(project) => (
-            <ProjectContext.Provider value={project}>
-              <Workbench />
+            <ProjectContext value={project}>
+              <Loading fallback={<Opening />}>
+                <Workbench />
+              </Loading>
               <SettingsDialog />
-            </ProjectContext.Provider>
+            </ProjectContext>
           )}
         </Show>
       </Panel>

@@ -51,4 +51,4 @@ export interface View {
 
 export const AppContext = createContext<App>()
 
-export const useApp = (): App => useContext(AppContext)!
+export const useApp = (): App => useContext(AppContext)

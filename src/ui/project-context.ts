@@ -1,5 +1,5 @@
 import type { Extension } from '@codemirror/state'
-import { createContext, createMemo, mapArray, useContext, type Component } from 'solid-js'
+import { createContext, createMemo, mapArray, onCleanup, useContext, type Component } from 'solid-js'
 import type { Card } from '../chat/card'
 import type { EntryOf } from '../chat/entry'
 import type { PlanState } from '../chat/plan'
@@ -77,17 +77,23 @@ export function perCopy<Value>(
   project: OpenProject,
   create: (copy: OpenProject) => Value,
 ): (copy: string) => Value {
-  const values = createMemo(mapArray(project.copies, (it) => ({ copy: it.copy, value: create(it) })))
+  // Not the memo's own value, which a turn on a new branch would lack until the screen had caught up.
+  const values = new Map<string, Value>()
+  createMemo(
+    mapArray(project.copies, (it) => {
+      values.set(it.copy, create(it))
+      onCleanup(() => values.delete(it.copy))
+    }),
+  )
   return (copy) => {
-    const found = values().find((it) => it.copy === copy)
-    if (!found) throw new Error('That branch has been dropped.')
-    return found.value
+    if (!values.has(copy)) throw new Error('That branch has been dropped.')
+    return values.get(copy)!
   }
 }
 
-export const ProjectContext = createContext<OpenProject>()
+export const ProjectContext = createContext<OpenProject | null>(null)
 
 export const useProject = (): OpenProject => useContext(ProjectContext)!
 
 /** For what shows with or without a project, such as Settings. */
-export const useProjectIfOpen = (): OpenProject | undefined => useContext(ProjectContext)
+export const useProjectIfOpen = (): OpenProject | undefined => useContext(ProjectContext) ?? undefined

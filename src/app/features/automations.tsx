@@ -1,4 +1,4 @@
-import { createEffect, createMemo, lazy, on, Show } from 'solid-js'
+import { createEffect, createMemo, lazy, Loading, Show } from 'solid-js'
 import { createAutomations } from '../../turns/automations'
 import { createThreads, ThreadSwitch } from '../../ui/automations/ThreadSwitch'
 import { toast } from '../../ui/kit/toast'
@@ -20,13 +20,11 @@ const feature: Feature = (project, { app, shared }) => {
   const waiting = createMemo(() =>
     automations.active()?.turn()?.prompts().length ? automations.active() : undefined,
   )
-  createEffect(
-    on(waiting, (run) => {
-      if (!run || run === chats.current()) return
-      const show = () => chats.select(run.info().id).then(() => desk.reveal('chat'))
-      toast(`“${run.info().title}” is waiting for you.`, { action: { label: 'Show', run: show } })
-    }),
-  )
+  createEffect(waiting, (run) => {
+    if (!run || run === chats.current()) return
+    const show = () => chats.select(run.info().id).then(() => desk.reveal('chat'))
+    toast(`“${run.info().title}” is waiting for you.`, { action: { label: 'Show', run: show } })
+  })
 
   return {
     services: {
@@ -41,7 +39,9 @@ const feature: Feature = (project, { app, shared }) => {
       ),
       () => (
         <Show when={threads.current() === 'automations'}>
-          <AutomationList automations={automations} />
+          <Loading>
+            <AutomationList automations={automations} />
+          </Loading>
         </Show>
       ),
     ],

@@ -1,6 +1,6 @@
-import HardDrive from 'lucide-solid/icons/hard-drive'
+import HardDrive from '@lucide/solid/icons/hard-drive'
+import { Portal } from '@solidjs/web'
 import { createSignal, lazy, Show } from 'solid-js'
-import { Portal } from 'solid-js/web'
 import { canPickFolders } from '../../ui/disk/folder-access'
 import { Button } from '../../ui/kit/Button'
 import type { Feature } from '../feature'

@@ -1,4 +1,4 @@
-import { createEffect, createMemo, lazy, on, onCleanup } from 'solid-js'
+import { lazy, onCleanup } from 'solid-js'
 import { PROJECT_ROOT } from '../../protocol/engine'
 import type { ScriptService } from '../../protocol/node'
 import { allowedHostsSetting } from '../../protocol/sandbox'
@@ -6,11 +6,9 @@ import { embeddedNode, startedEngine } from '../embedded'
 import type { Feature } from '../feature'
 
 const embedded: Feature = (project, platform) => {
-  const hosts = createMemo(() => project.settings.get(allowedHostsSetting).join())
   const reason = 'The allowed hosts have changed, so the program was stopped. Run it again.'
-  createEffect(
-    on(hosts, () => void startedEngine(platform)?.then((it) => it.closeFrame(reason)), { defer: true }),
-  )
+  const closeFrame = () => void startedEngine(platform)?.then((engine) => engine.closeFrame(reason))
+  onCleanup(project.settings.watch(allowedHostsSetting, closeFrame))
   onCleanup(() => void startedEngine(platform)?.then((engine) => engine.dispose()))
 
   return {

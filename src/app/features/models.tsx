@@ -27,8 +27,10 @@ const models: Feature = ({ id, settings }, platform) => {
   })
 
   async function windowOf(config: ModelConfig): Promise<number | undefined> {
+    const { contextWindowOf } = await costs()
+    // After the wait, since the caller is a computation, in which nothing may be written.
     if (presetOf(config.provider).local) platform.contacted(config.baseUrl, 'Model')
-    return (await costs()).contextWindowOf(config)
+    return contextWindowOf(config)
   }
 
   const Usage = lazy(async () => {

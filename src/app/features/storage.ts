@@ -1,4 +1,4 @@
-import { createEffect, on, onCleanup } from 'solid-js'
+import { createEffect } from 'solid-js'
 import { removeLeftovers } from '../../storage/projects'
 import type { Feature } from '../feature'
 
@@ -18,12 +18,13 @@ const storage: Feature = (project, { app, db, workspace }) => {
     await removeLeftovers(db)
   }
   createEffect(
-    on([project.revision, () => project.chats.running().length], ([revision]) => {
+    () => [project.revision(), project.chats.running()],
+    ([revision]) => {
       if (revision < due) return
       // Nothing is lost if it fails, and Settings reports why when it is run from there.
       const timer = setTimeout(() => void reclaim().catch(() => {}), QUIET_MS)
-      onCleanup(() => clearTimeout(timer))
-    }),
+      return () => clearTimeout(timer)
+    },
   )
 
   return {

@@ -4,7 +4,7 @@ import { tourConfig } from '../../tour/model'
 import { isScripted, TOUR_MESSAGES } from '../../tour/script'
 import type { Feature } from '../feature'
 
-const TourBanner = lazy(async () => ({ default: (await import('../../ui/tour/TourBanner')).TourBanner }))
+const TourBanner = lazy(() => import('../../ui/tour/TourBanner'), { export: 'TourBanner' })
 
 const tour: Feature = ({ id, settings }) => {
   const isOn = () => settings.get(tourSetting) === id

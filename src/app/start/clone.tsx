@@ -1,4 +1,4 @@
-import GitBranch from 'lucide-solid/icons/git-branch'
+import GitBranch from '@lucide/solid/icons/git-branch'
 import { createSignal, lazy, Show } from 'solid-js'
 import { Button } from '../../ui/kit/Button'
 import type { StartFeature } from '../feature'

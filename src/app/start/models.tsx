@@ -14,9 +14,7 @@ const models: StartFeature = (platform) => {
     return { default: () => <ModelSettings services={modelServices(platform, useProjectIfOpen()?.id)} /> }
   })
 
-  const Hosts = lazy(async () => ({
-    default: (await import('../../ui/models/ContactedHosts')).ContactedHosts,
-  }))
+  const Hosts = lazy(() => import('../../ui/models/ContactedHosts'), { export: 'ContactedHosts' })
 
   return {
     settings: [

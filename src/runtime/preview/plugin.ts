@@ -4,7 +4,7 @@ import { messageOf } from '../../fs/text'
 import { loaderOf } from '../compile/esbuild'
 import { ancestors } from '../compile/module-files'
 import { assetUrl, fileAt, isExternal, type Assets } from './assets'
-import type { Setup } from './setup'
+import type { Setup, SolidVersion } from './setup'
 import { needsWebContainer } from './vite-config'
 
 /** One run of esbuild. */
@@ -139,7 +139,10 @@ async function load(job: Job, path: string, suffix: string): Promise<OnLoadResul
   const source = virtual.get(path) ?? (await setup.files.text(path))
   const contents = isInNodeModules(path) ? source : withAssetUrls(job, source, path)
   if (setup.jsx.kind !== 'solid' || !kind.endsWith('x')) return { contents, loader: loaderOf(path) }
-  return { contents: await solidOutput(contents, path), loader: kind === 'tsx' ? 'ts' : 'js' }
+  return {
+    contents: await solidOutput(contents, path, setup.jsx.version),
+    loader: kind === 'tsx' ? 'ts' : 'js',
+  }
 }
 
 function withAssetUrls({ setup, assets }: Job, source: string, path: string): string {
@@ -150,12 +153,13 @@ function withAssetUrls({ setup, assets }: Job, source: string, path: string): st
   })
 }
 
-const solidOutputs = new Map<string, { source: string; output: string }>()
+const solidOutputs = new Map<string, { source: string; version: SolidVersion; output: string }>()
 
-async function solidOutput(source: string, path: string): Promise<string> {
-  if (solidOutputs.get(path)?.source !== source) {
-    const { compileSolid } = await import('./solid')
-    solidOutputs.set(path, { source, output: compileSolid(source, path) })
-  }
-  return solidOutputs.get(path)!.output
+async function solidOutput(source: string, path: string, version: SolidVersion): Promise<string> {
+  const known = solidOutputs.get(path)
+  if (known?.source === source && known.version === version) return known.output
+  const { compileSolid } = await import('./solid')
+  const output = await compileSolid(source, path, version)
+  solidOutputs.set(path, { source, version, output })
+  return output
 }

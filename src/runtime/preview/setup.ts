@@ -1,7 +1,9 @@
 import satisfies from 'semver/functions/satisfies'
+import subset from 'semver/ranges/subset'
+import validRange from 'semver/ranges/valid'
 import { basename, dirname, joinPath } from '../../fs/path'
 import { decodeText } from '../../fs/text'
-import { relativeTo } from '../compile/module-files'
+import { ancestors, relativeTo } from '../compile/module-files'
 import { Resolver } from '../compile/resolver'
 import { parseEnv } from '../env-file'
 import { SHIPPED } from './shipped'
@@ -9,6 +11,9 @@ import type { SiteFiles } from './site-files'
 import { needsWebContainer, readViteConfig, type ViteConfig } from './vite-config'
 
 export type BuildMode = 'development' | 'production'
+
+/** Each has its own JSX compiler. */
+export type SolidVersion = 1 | 2
 
 /** How one site is compiled. Paths are the project's. */
 export interface Setup {
@@ -19,7 +24,7 @@ export interface Setup {
   publicDir: string
   outDir: string
   base: string
-  jsx: { kind: 'solid' } | { kind: 'automatic'; source: string }
+  jsx: { kind: 'solid'; version: SolidVersion } | { kind: 'automatic'; source: string }
   /** `import.meta.env`. */
   env: Record<string, string | boolean>
   warnings: string[]
@@ -46,7 +51,9 @@ export async function setUp(
   const listed: Record<string, string> = { ...manifest?.devDependencies, ...manifest?.dependencies }
   const root = relativeTo(folder, config.root ?? '')
   const source = resolver.compilerOptions(root).jsxImportSource ?? (listed['solid-js'] ? 'solid-js' : 'react')
-  const isSolid = config.framework ? config.framework === 'solid' : source === 'solid-js'
+  const isSolid = config.framework
+    ? config.framework === 'solid'
+    : ['solid-js', '@solidjs/web'].includes(source)
   const siteBase =
     mode === 'production' ? (base ?? config.base ?? '/').replace(/([^/])$/, '$1/') || './' : '/'
   return {
@@ -56,7 +63,9 @@ export async function setUp(
     publicDir: relativeTo(root, config.publicDir ?? 'public'),
     outDir: relativeTo(root, config.outDir ?? 'dist'),
     base: siteBase,
-    jsx: isSolid ? { kind: 'solid' } : { kind: 'automatic', source },
+    jsx: isSolid
+      ? { kind: 'solid', version: solidVersion(files, root, listed['solid-js']) }
+      : { kind: 'automatic', source },
     env: {
       ...(await variablesIn(files, root, mode)),
       MODE: mode,
@@ -113,11 +122,28 @@ async function variablesIn(files: SiteFiles, root: string, mode: BuildMode): Pro
   return variables
 }
 
+const versionAt = (files: SiteFiles, manifest: string): string =>
+  (JSON.parse(files.modules.text(manifest)!) as { version: string }).version
+
+const isShipped = (files: SiteFiles, path: string): boolean =>
+  files.has(path) && SHIPPED.has(files.hash(path))
+
+function solidVersion(files: SiteFiles, root: string, range = '*'): SolidVersion {
+  const manifest = ancestors(root)
+    .map((folder) => joinPath(folder, 'node_modules/solid-js/package.json'))
+    .find((path) => files.has(path))
+  if (manifest && !isShipped(files, manifest)) return satisfies(versionAt(files, manifest), '<2') ? 1 : 2
+  if (validRange(range) && subset(range, '<2')) {
+    throw new Error(`package.json asks for solid-js@${range}, and Latch comes with Solid 2. Run: npm install`)
+  }
+  return 2
+}
+
 function versionWarnings(files: SiteFiles, listed: Record<string, string>): string[] {
   return Object.entries(listed).flatMap(([name, range]) => {
     const path = `node_modules/${name}/package.json`
-    if (!SHIPPED.has(path) || !files.has(path) || files.hash(path) !== path) return []
-    const { version } = JSON.parse(files.modules.text(path)!) as { version: string }
+    if (!isShipped(files, path)) return []
+    const version = versionAt(files, path)
     if (satisfies(version, range)) return []
     return [
       `package.json asks for ${name}@${range}. Until npm install is run, Latch's own ${version} stands in.`,

@@ -1,14 +1,15 @@
 /** The browser builds of React and Solid, so that a project can run before anything is installed. */
 const files = import.meta.glob<string>(
   [
-    '/node_modules/{react,react-dom,scheduler,solid-js}/package.json',
+    '/node_modules/{react,react-dom,scheduler,solid-js,@solidjs/signals,@solidjs/web}/package.json',
     '/node_modules/react/{index,jsx-runtime,jsx-dev-runtime}.js',
     '/node_modules/react/cjs/react{,-jsx-runtime,-jsx-dev-runtime}.{development,production}.js',
     '/node_modules/react-dom/{index,client}.js',
     '/node_modules/react-dom/cjs/react-dom{,-client}.{development,production}.js',
     '/node_modules/scheduler/{index,cjs/scheduler.development,cjs/scheduler.production}.js',
-    '/node_modules/solid-js/{dist/solid,dist/dev,web/dist/web,web/dist/dev,store/dist/store,store/dist/dev}.js',
-    '/node_modules/solid-js/{h/dist/h,html/dist/html}.js',
+    '/node_modules/solid-js/dist/{solid,solid.dev,internal}.js',
+    '/node_modules/@solidjs/signals/dist/{dev,dev-shared,prod/**/*}.js',
+    '/node_modules/@solidjs/web/dist/web{,.dev}.js',
   ],
   { query: '?raw', import: 'default', exhaustive: true },
 )

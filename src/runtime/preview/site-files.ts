@@ -7,6 +7,8 @@ import { Mirror, type Access } from '../../protocol/files'
 import { moduleFilesOf, type ModuleFiles } from '../compile/module-files'
 import { SHIPPED } from './shipped'
 
+const PACKAGE_FOLDER = /^node_modules\/(@[^/]+\/)?[^/]+/
+
 /** A grant's files, with the packages that come with Latch in place of any that are not installed. */
 export class SiteFiles {
   tree = Tree.empty
@@ -28,7 +30,7 @@ export class SiteFiles {
   async sync(): Promise<void> {
     const stored = await this.mirror.sync(this.files)
     const touchesPackages = this.synced.diff(stored).some(({ path }) => isInNodeModules(path))
-    const shipped = [...SHIPPED.keys()].filter((path) => !stored.stat(path.split('/', 2).join('/')))
+    const shipped = [...SHIPPED.keys()].filter((path) => !stored.stat(PACKAGE_FOLDER.exec(path)![0]))
     const tree = stored.apply(shipped.map((path) => ({ path, after: { mode: 'file', hash: path, size: 0 } })))
     const blobs = (hashes: readonly string[]) => Promise.all(hashes.map((hash) => this.load(hash)))
     this.modules = await moduleFilesOf(tree, { blobs }, this.configTexts)

@@ -19,6 +19,7 @@ export interface ViteConfig {
 const FRAMEWORK_PLUGINS = new Map<unknown, ViteConfig['framework']>([
   ['@vitejs/plugin-react', 'react'],
   ['@vitejs/plugin-react-swc', 'react'],
+  ['@solidjs/vite-plugin', 'solid'],
   ['vite-plugin-solid', 'solid'],
 ])
 

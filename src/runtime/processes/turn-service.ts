@@ -15,8 +15,6 @@ export interface TurnShellOptions extends Pick<ShellOptions, 'workers' | 'regist
   /** The keys of the first uses that the user has agreed to for the whole project. */
   agreed(): string[]
   readTerminals(): Promise<string>
-  /** Calls back whenever the turn's rights change. */
-  onRights(listener: () => void): void
 }
 
 /** The shell of one turn. What it runs stops when the turn ends, or when its grant narrows. */
@@ -32,7 +30,7 @@ export function turnService(turn: TurnScope, options: TurnShellOptions): ShellSe
 
   let level = strictness(turn.rights())
   let narrowing = new AbortController()
-  options.onRights(() => {
+  turn.onRights(() => {
     if (strictness(turn.rights()) === level) return
     level = strictness(turn.rights())
     shell.stopJobs()

@@ -1,6 +1,6 @@
-import Play from 'lucide-solid/icons/play'
-import Trash from 'lucide-solid/icons/trash'
-import { Index, Show } from 'solid-js'
+import Play from '@lucide/solid/icons/play'
+import Trash from '@lucide/solid/icons/trash'
+import { For, Show } from 'solid-js'
 import type { Automation, Automations } from '../../protocol/automations'
 import { Fold } from '../chat/Fold'
 import { IconButton } from '../kit/Button'
@@ -15,8 +15,9 @@ const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'short', timeStyle:
 export default function AutomationList(props: { automations: Automations }) {
   return (
     <section class={styles.list} aria-label="Accepted automations">
-      <Index
+      <For
         each={props.automations.list()}
+        keyed={false}
         fallback={
           <small>
             In Build or Agent, describe a job to run on each commit, when tests fail, on a schedule or by
@@ -25,7 +26,7 @@ export default function AutomationList(props: { automations: Automations }) {
         }
       >
         {(automation) => <Item automation={automation()} automations={props.automations} />}
-      </Index>
+      </For>
     </section>
   )
 }
@@ -72,12 +73,12 @@ function Item(props: { automation: Automation; automations: Automations }) {
       >
         <div class={styles.details}>
           <Terms of={props.automation} />
-          <Index each={props.automation.runs}>
+          <For each={props.automation.runs} keyed={false}>
             {(run) => (
               <button
                 type="button"
                 class={styles.run}
-                aria-current={chats.current().info().id === run().chat}
+                aria-current={chats.current().info().id === run().chat && 'true'}
                 disabled={!chats.list().some(({ id }) => id === run().chat)}
                 onClick={() => void attempt(() => chats.select(run().chat))}
               >
@@ -85,7 +86,7 @@ function Item(props: { automation: Automation; automations: Automations }) {
                 <span class="truncate">{resultOf(run())}</span>
               </button>
             )}
-          </Index>
+          </For>
           <Show when={props.automation.runs.length === 0}>
             <small>It has not run yet.</small>
           </Show>

@@ -17,7 +17,10 @@ interface Threads {
 export function createThreads({ chats, desk }: OpenProject, automations: Automations): Threads {
   const lastShown: Partial<Record<Thread, string>> = {}
   const current = () => chats.current().info().thread
-  createEffect(() => (lastShown[current()] = chats.current().info().id))
+  createEffect(
+    () => chats.current().info(),
+    ({ thread, id }) => void (lastShown[thread] = id),
+  )
   const isRun = (id: string) => automations.list().some(({ runs }) => runs.some(({ chat }) => chat === id))
 
   async function show(thread: Thread): Promise<void> {
@@ -44,7 +47,7 @@ export function ThreadSwitch(props: { threads: Threads; activity: 'waiting' | 'r
           <Button
             size="small"
             variant="ghost"
-            aria-pressed={props.threads.current() === thread}
+            aria-pressed={props.threads.current() === thread ? 'true' : 'false'}
             onClick={() => void attempt(() => props.threads.show(thread))}
           >
             {LABELS[thread]}

@@ -1,4 +1,4 @@
-import Check from 'lucide-solid/icons/check'
+import Check from '@lucide/solid/icons/check'
 import { createMemo, Show } from 'solid-js'
 import { plural } from '../../fs/text'
 import { Changes } from '../chat/log/Changes'
@@ -12,7 +12,7 @@ import styles from './branches.module.css'
 /** The Changes tab of a plan's branch, where git only reads. */
 export default function BranchChanges(props: { branches: Branches }) {
   const { copy } = useProject()
-  const changes = createMemo(() => props.branches.find(copy)?.changes ?? [], [], { equals: sameChanges })
+  const changes = createMemo(() => props.branches.find(copy)?.changes ?? [], { equals: sameChanges })
   return (
     <Show
       when={changes().length > 0}

@@ -1,7 +1,7 @@
-import ChevronDown from 'lucide-solid/icons/chevron-down'
-import GitFork from 'lucide-solid/icons/git-fork'
-import { lazy, Show } from 'solid-js'
-import { Portal } from 'solid-js/web'
+import ChevronDown from '@lucide/solid/icons/chevron-down'
+import GitFork from '@lucide/solid/icons/git-fork'
+import { Portal } from '@solidjs/web'
+import { lazy, Loading, Show } from 'solid-js'
 import type { PlanState } from '../../chat/plan'
 import { plural } from '../../fs/text'
 import { MAIN_COPY } from '../../protocol/workspace'
@@ -78,7 +78,7 @@ export function BranchStatus(props: { branches: Branches }) {
     <>
       <Show when={branches.list().length > 0}>
         <Button variant="ghost" icon={GitFork} onClick={() => branches.show(true)}>
-          <span classList={{ truncate: !isWaiting() }}>
+          <span class={{ truncate: !isWaiting() }}>
             {plural(branches.list().length, 'plan branch', 'plan branches')}
             {isWaiting() && ', waiting for you'}
           </span>
@@ -86,7 +86,9 @@ export function BranchStatus(props: { branches: Branches }) {
       </Show>
       <Show when={branches.isShown()}>
         <Portal>
-          <BranchesDialog branches={branches} />
+          <Loading>
+            <BranchesDialog branches={branches} />
+          </Loading>
         </Portal>
       </Show>
     </>

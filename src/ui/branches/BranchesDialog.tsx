@@ -1,5 +1,5 @@
-import GitFork from 'lucide-solid/icons/git-fork'
-import { createMemo, createResource, createSignal, For, Show } from 'solid-js'
+import GitFork from '@lucide/solid/icons/git-fork'
+import { createDeferred, createMemo, createSignal, For, Show, untrack } from 'solid-js'
 import type { Change } from '../../fs/change'
 import { plural } from '../../fs/text'
 import { MAIN_COPY, type Resolution } from '../../protocol/workspace'
@@ -136,7 +136,7 @@ function Row(props: { branches: Branches; copy: string; merge(): Promise<unknown
 
 function Comparison(props: { branches: Branches; copies: string[] }) {
   const project = useProject()
-  const onScreen = project.shown().copy
+  const onScreen = untrack(project.shown).copy
   const [chosen, choose] = createSignal({ from: MAIN_COPY, to: onScreen === MAIN_COPY ? '' : onScreen })
   const sides = () => {
     const { from, to } = chosen()
@@ -145,12 +145,15 @@ function Comparison(props: { branches: Branches; copies: string[] }) {
       to: props.copies.includes(to) ? to : props.copies.at(-1)!,
     }
   }
-  const [found] = createResource(
-    () => ({ ...sides(), revision: project.revision() }),
-    ({ from, to }) => attempt(() => props.branches.compare(from, to)),
-    { initialValue: undefined },
+  const found = createDeferred(
+    () => {
+      const { from, to } = sides()
+      project.revision()
+      return attempt(() => props.branches.compare(from, to))
+    },
+    { loadingValue: undefined },
   )
-  const changes = createMemo(() => found.latest, undefined, { equals: sameChanges })
+  const changes = createMemo(found, { equals: sameChanges })
 
   const side = (label: string, name: 'from' | 'to') => (
     <Field label={label}>

@@ -1,4 +1,4 @@
-import { createEffect, createSignal, on } from 'solid-js'
+import { createEffect, createSignal, flush } from 'solid-js'
 import type { ChatInfo } from '../../chat/entry'
 import { messageToBuild, type PlanState } from '../../chat/plan'
 import type { Change } from '../../fs/change'
@@ -25,7 +25,7 @@ export function createBranches(project: OpenProject, api: Remote<WorkspaceApi>['
   const [isStarting, setStarting] = createSignal(false)
   const [isShown, show] = createSignal(false)
   // A failure means that the project is closing, or that its worker restarts and counts a revision.
-  createEffect(on(project.revision, () => void api.list(id).then(setList, () => {})))
+  createEffect(project.revision, () => void api.list(id).then(setList, () => {}))
 
   const chatOf = (copy: string): ChatInfo | undefined =>
     chats.list().find((chat) => chat.copy === copy && chat.thread === 'code')
@@ -74,6 +74,8 @@ export function createBranches(project: OpenProject, api: Remote<WorkspaceApi>['
     if (mode.choice() !== 'build') mode.choose('build')
     const chat = chats.create({ copy, title: freeTitle(state.plan.title) })
     setStarting(false)
+    // Opens the new working copy, which the turn needs.
+    flush()
     try {
       await chat.send(messageToBuild(state))
     } catch (error) {

@@ -1,4 +1,4 @@
-import GitBranch from 'lucide-solid/icons/git-branch'
+import GitBranch from '@lucide/solid/icons/git-branch'
 import { Show } from 'solid-js'
 import type { GitStatus } from '../../protocol/git'
 import { Button } from '../kit/Button'

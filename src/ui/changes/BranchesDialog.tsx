@@ -1,6 +1,6 @@
-import Check from 'lucide-solid/icons/check'
-import GitMerge from 'lucide-solid/icons/git-merge'
-import Trash from 'lucide-solid/icons/trash'
+import Check from '@lucide/solid/icons/check'
+import GitMerge from '@lucide/solid/icons/git-merge'
+import Trash from '@lucide/solid/icons/trash'
 import { createMemo, createSignal, For, Show } from 'solid-js'
 import { messageOf } from '../../fs/text'
 import type { GitRefs } from '../../protocol/git'
@@ -58,7 +58,7 @@ export function BranchesDialog(props: {
               autofocus
               autocomplete="off"
               autocapitalize="off"
-              spellcheck={false}
+              spellcheck="false"
               onInput={({ currentTarget }) => setTyped(currentTarget.value)}
             />
           </Field>

@@ -1,5 +1,5 @@
-import X from 'lucide-solid/icons/x'
-import { createResource, createSignal, For, Show } from 'solid-js'
+import X from '@lucide/solid/icons/x'
+import { createDeferred, createSignal, For, Show } from 'solid-js'
 import { plural } from '../../fs/text'
 import type { GitRefs, GitStatus } from '../../protocol/git'
 import { HostDialog } from '../clone/HostDialog'
@@ -7,7 +7,7 @@ import { Button, IconButton } from '../kit/Button'
 import { confirm } from '../kit/confirm'
 import { Notice } from '../kit/Notice'
 import { Progress } from '../kit/Progress'
-import { Loading } from '../kit/Spinner'
+import { Pending } from '../kit/Spinner'
 import { useProject } from '../project-context'
 import { createActions, type GitActions } from './actions'
 import styles from './Changes.module.css'
@@ -24,15 +24,15 @@ const NO_REFS: GitRefs = { branches: [], remoteBranches: [], remotes: [], stashe
 export default function ChangesPanel(props: { status: LiveStatus; complete: Complete }) {
   const project = useProject()
   const actions = createActions(project, props.status)
-  const [refs] = createResource(props.status.current, () => project.access.git.refs(), {
-    initialValue: NO_REFS,
+  const refs = createDeferred(() => (props.status.current() ? project.access.git.refs() : NO_REFS), {
+    loadingValue: NO_REFS,
   })
   const [page, setPage] = createSignal<(typeof PAGES)[number]>('Uncommitted')
   const [isEditingRemote, setEditingRemote] = createSignal(false)
 
   function remote(): GitRefs['remotes'][number] | undefined {
     const usual = props.status.current()?.upstream?.name.split('/')[0] ?? 'origin'
-    return refs.latest.remotes.find(({ name }) => name === usual) ?? refs.latest.remotes[0]
+    return refs().remotes.find(({ name }) => name === usual) ?? refs().remotes[0]
   }
   const saveRemote = ({ href }: URL) =>
     actions.run(['remote', remote() ? 'set-url' : 'add', remote()?.name ?? 'origin', href])
@@ -54,12 +54,12 @@ export default function ChangesPanel(props: { status: LiveStatus; complete: Comp
           </Notice>
         )}
       </Show>
-      <Show when={props.status.current()} fallback={!props.status.error() && <Loading />}>
+      <Show when={props.status.current()} fallback={!props.status.error() && <Pending />}>
         {(status) => (
           <>
             <Toolbar
               status={status()}
-              refs={refs.latest}
+              refs={refs()}
               actions={actions}
               onEditRemote={() => setEditingRemote(true)}
             >
@@ -68,7 +68,7 @@ export default function ChangesPanel(props: { status: LiveStatus; complete: Comp
                   <Button
                     size="small"
                     variant="ghost"
-                    aria-pressed={page() === name}
+                    aria-pressed={page() === name ? 'true' : 'false'}
                     onClick={() => setPage(name)}
                   >
                     {name}

@@ -1,5 +1,5 @@
-import Sparkles from 'lucide-solid/icons/sparkles'
-import { createEffect, createMemo, createSignal, on, onCleanup, Show } from 'solid-js'
+import Sparkles from '@lucide/solid/icons/sparkles'
+import { createEffect, createMemo, createSignal, onCleanup, Show } from 'solid-js'
 import type { GitStatus } from '../../protocol/git'
 import { gitAuthorSetting } from '../../protocol/git-settings'
 import { useApp } from '../app-context'
@@ -19,11 +19,9 @@ export function CommitBox(props: { status: GitStatus; actions: GitActions; compl
   const [drafting, setDrafting] = createSignal<AbortController>()
   const [isCommitting, setCommitting] = createSignal(false)
   const pendingMessage = createMemo(() => props.status.pending?.message)
-  createEffect(
-    on(pendingMessage, (text, previous) =>
-      setMessage((typed) => (typed === (previous ?? '') ? (text ?? '') : typed)),
-    ),
-  )
+  createEffect(pendingMessage, (text, previous) => {
+    setMessage((typed) => (typed === (previous ?? '') ? (text ?? '') : typed))
+  })
   onCleanup(() => drafting()?.abort())
 
   const takesAll = () => props.status.staged.length === 0 && !props.status.pending
@@ -41,7 +39,9 @@ export function CommitBox(props: { status: GitStatus; actions: GitActions; compl
   async function confirmAndCommit() {
     // Not the status on screen, which may not show a secret file that has just been written.
     const { staged, unstaged } = await project.access.git.status()
-    const files = takesAll() ? unstaged : staged
+    // Read once, so that the files which are checked are those which are committed.
+    const isAll = takesAll()
+    const files = isAll ? unstaged : staged
     const secret = files.find(({ path, state }) => state === 'added' && isSecretPath(path))?.path
     const warning = `${secret} looks like a secret file. Once it is committed, a push publishes it.`
     if (
@@ -54,7 +54,7 @@ export function CommitBox(props: { status: GitStatus; actions: GitActions; compl
       }))
     )
       return
-    const isReady = !takesAll() || (await props.actions.git('add', '--all'))
+    const isReady = !isAll || (await props.actions.git('add', '--all'))
     if (isReady && (await props.actions.git('commit', '--quiet', '--message', message()))) setMessage('')
   }
 
@@ -72,7 +72,7 @@ export function CommitBox(props: { status: GitStatus; actions: GitActions; compl
         aria-label="Describe the commit"
         placeholder="Describe the commit"
         value={message()}
-        readOnly={drafting() !== undefined}
+        readonly={drafting() !== undefined}
         onInput={({ currentTarget }) => setMessage(currentTarget.value)}
         onKeyDown={(event) => event.key === 'Enter' && (event.metaKey || event.ctrlKey) && void commit()}
       />

@@ -1,4 +1,4 @@
-import { createResource, For, Show } from 'solid-js'
+import { createDeferred, createMemo, For, Show } from 'solid-js'
 import { plural } from '../../fs/text'
 import { Button } from '../kit/Button'
 import { Empty } from '../kit/Empty'
@@ -16,18 +16,20 @@ const SIDES = [
 export function ConflictView(props: { path: string; actions: GitActions }) {
   const project = useProject()
   const { files } = project.access
-  const [file] = createResource(
-    () => project.tree().get(props.path)?.hash ?? 'missing',
+  const storedHash = createMemo(() => project.tree().get(props.path)?.hash)
+  const file = createDeferred<{ hash?: string; blocks: ConflictBlock[] } | undefined>(
     async () => {
+      storedHash()
       const found = await files.read(props.path)
       return { hash: found?.entry.hash, blocks: found ? findConflicts(found.bytes) : [] }
     },
+    { loadingValue: undefined },
   )
-  const blocks = () => file.latest?.blocks ?? []
+  const blocks = () => file()?.blocks ?? []
 
   const resolve = (block: ConflictBlock, choice: Resolution) =>
     void props.actions.guard(() =>
-      files.apply([{ path: props.path, content: block.resolve(choice), expect: file.latest?.hash }]),
+      files.apply([{ path: props.path, content: block.resolve(choice), expect: file()?.hash }]),
     )
   const markResolved = () => props.actions.git('add', '--', props.path)
   const takeWhole = async (side: string) =>
@@ -48,15 +50,11 @@ export function ConflictView(props: { path: string; actions: GitActions }) {
             </Button>
           )}
         </For>
-        <Button
-          size="small"
-          disabled={!file.latest || blocks().length > 0}
-          onClick={() => void markResolved()}
-        >
+        <Button size="small" disabled={!file() || blocks().length > 0} onClick={() => void markResolved()}>
           Mark resolved
         </Button>
       </FileHeader>
-      <Show when={file.latest && blocks().length === 0}>
+      <Show when={file() && blocks().length === 0}>
         <Empty title="No conflict markers in this file">
           Mark it resolved to keep it as it is now. If it is binary, or one side deleted it, choose a side.
         </Empty>

@@ -1,9 +1,9 @@
 import { EditorView } from '@codemirror/view'
-import FilePen from 'lucide-solid/icons/file-pen'
+import FilePen from '@lucide/solid/icons/file-pen'
 import {
+  createDeferred,
   createEffect,
   createMemo,
-  createResource,
   onCleanup,
   Show,
   untrack,
@@ -51,23 +51,31 @@ export function FileDiff(props: { path: string; comparison: Comparison; actions:
   const { git, files } = project.access
   const offered: HunkAction[] =
     props.comparison === 'unstaged' ? ['stage', 'revert'] : props.comparison === 'staged' ? ['unstage'] : []
-  const [loaded] = createResource(
-    () => ({ revision: offered[0] && project.revision() }),
-    () => Promise.all([git.versions(props.path, props.comparison), loadLanguage({ path: props.path })]),
+  const loaded = createDeferred(
+    () => {
+      // A commit's diff never changes.
+      if (offered[0]) project.revision()
+      return Promise.all([git.versions(props.path, props.comparison), loadLanguage({ path: props.path })])
+    },
+    { loadingValue: undefined },
   )
-  const versions = () => loaded.latest?.[0]
+  const versions = () => loaded()?.[0]
   const text = createMemo(
     () => {
       const found = versions()
       return found?.kind === 'text' ? found : undefined
     },
-    undefined,
     { equals: (a, b) => a?.version === b?.version },
   )
-  const [diff] = createResource(
-    text,
-    async ({ before, after, version }) => ({ ...(await compared(before, after)), version }),
-    { initialValue: undefined },
+  // With its version, so that a hunk is applied only to the texts that it was seen in.
+  const diff = createDeferred(
+    () => {
+      const sides = text()
+      return (
+        sides && compared(sides.before, sides.after).then((found) => ({ ...found, version: sides.version }))
+      )
+    },
+    { loadingValue: undefined },
   )
   const note = () => {
     const found = versions()
@@ -86,24 +94,27 @@ export function FileDiff(props: { path: string; comparison: Comparison; actions:
   }
 
   const state = createMemo(() => {
-    const sides = diff.latest
+    const sides = diff()
     if (!sides) return undefined
     const buttons = offered.map((action) => ({
       label: HUNK_LABELS[action],
       run: (range: HunkRange) => void props.actions.guard(() => apply(action, sides.version, range)),
     }))
-    return mergeViewState(sides, `Diff of ${props.path}`, buttons, untrack(() => loaded.latest?.[1]) ?? [])
+    return mergeViewState(sides, `Diff of ${props.path}`, buttons, untrack(() => loaded()?.[1]) ?? [])
   })
   const isPaged = createMemo(() => Boolean(state() && hasHugeHunk(state()!)))
 
   const view = new EditorView()
   onCleanup(() => view.destroy())
-  createEffect(() => {
-    if (!state() || isPaged()) return
-    const { scrollTop } = view.scrollDOM
-    view.setState(state()!)
-    view.scrollDOM.scrollTop = scrollTop
-  })
+  createEffect(
+    () => !isPaged() && state(),
+    (shown) => {
+      if (!shown) return
+      const { scrollTop } = view.scrollDOM
+      view.setState(shown)
+      view.scrollDOM.scrollTop = scrollTop
+    },
+  )
 
   return (
     <>

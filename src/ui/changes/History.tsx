@@ -1,5 +1,5 @@
-import GitCommit from 'lucide-solid/icons/git-commit-horizontal'
-import { createMemo, createResource, createSignal, For, Show } from 'solid-js'
+import GitCommit from '@lucide/solid/icons/git-commit-horizontal'
+import { createDeferred, createMemo, createSignal, For, Show } from 'solid-js'
 import type { Commit, GitStatus } from '../../protocol/git'
 import { Button } from '../kit/Button'
 import { Empty } from '../kit/Empty'
@@ -22,21 +22,29 @@ export function History(props: { status: GitStatus; actions: GitActions }) {
   const position = createMemo(() =>
     JSON.stringify([props.status.head, props.status.branch, props.status.upstream]),
   )
-  const [log] = createResource(
-    () => ({ position: position(), fetched: props.actions.outcome(), limit: limit() }),
-    async (request) => new Map((await git.log(request.limit)).map((commit) => [commit.id, commit])),
+  const log = createDeferred<Map<string, Commit> | undefined>(
+    async () => {
+      position()
+      // A fetch may have brought older commits.
+      props.actions.outcome()
+      return new Map((await git.log(limit())).map((commit) => [commit.id, commit]))
+    },
+    { loadingValue: undefined },
   )
-  const commits = () => log.latest ?? new Map<string, Commit>()
+  const commits = () => log() ?? new Map<string, Commit>()
   const [chosen, choose] = createSignal<{ id: string; path?: string }>()
   const open = createMemo(() =>
     commits().has(chosen()?.id ?? '') ? chosen()!.id : commits().keys().next().value,
   )
-  const [changes] = createResource(open, async (id) => ({ id, files: await git.changesOf(id) }))
+  const changes = createDeferred(
+    async () => {
+      const id = open()
+      return id ? { id, files: await git.changesOf(id) } : undefined
+    },
+    { loadingValue: undefined },
+  )
   const files = createMemo(
-    () =>
-      new Map(
-        changes.latest?.id === open() ? changes.latest?.files.map(({ path, state }) => [path, state]) : [],
-      ),
+    () => new Map(changes()?.id === open() ? changes()?.files.map(({ path, state }) => [path, state]) : []),
   )
   const selected = createMemo(() => {
     const path = files().has(chosen()?.path ?? '') ? chosen()!.path : files().keys().next().value
@@ -84,7 +92,7 @@ export function History(props: { status: GitStatus; actions: GitActions }) {
               type="button"
               data-row
               class={styles.commit}
-              aria-expanded={id === open()}
+              aria-expanded={id === open() ? 'true' : 'false'}
               onClick={() => choose({ id })}
             >
               <span class="truncate">
@@ -127,7 +135,7 @@ export function History(props: { status: GitStatus; actions: GitActions }) {
           <FileDiff path={key.slice(41)} comparison={{ commit: key.slice(0, 40) }} actions={props.actions} />
         )}
       </Show>
-      <Show when={log.latest?.size === 0}>
+      <Show when={log()?.size === 0}>
         <Empty icon={GitCommit} title="No commits yet">
           Make the first one under Uncommitted.
         </Empty>

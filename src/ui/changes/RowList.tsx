@@ -1,4 +1,5 @@
-import { Show, type JSX, type ParentProps } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { Show, type ParentProps } from 'solid-js'
 import { Virtualizer } from 'virtua/solid'
 import { basename, dirname } from '../../fs/path'
 import type { FileState } from '../../protocol/git'
@@ -37,11 +38,10 @@ export function FileRow(
         type="button"
         data-row
         title={props.path}
-        aria-label={`${props.path}, ${props.state}`}
-        aria-current={props.isSelected}
+        aria-current={props.isSelected ? 'true' : 'false'}
         onClick={() => props.onSelect()}
       >
-        <span class={styles.letter} data-state={props.state}>
+        <span class={styles.letter} data-state={props.state} role="img" aria-label={props.state}>
           {LETTERS[props.state]}
         </span>
         <span class="truncate">

@@ -1,5 +1,6 @@
-import ArrowLeft from 'lucide-solid/icons/arrow-left'
-import type { JSX, ParentProps } from 'solid-js'
+import ArrowLeft from '@lucide/solid/icons/arrow-left'
+import type { JSX } from '@solidjs/web'
+import type { ParentProps } from 'solid-js'
 import { Button } from '../kit/Button'
 import styles from './Changes.module.css'
 

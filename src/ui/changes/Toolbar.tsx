@@ -1,9 +1,9 @@
-import Archive from 'lucide-solid/icons/archive'
-import ArrowDown from 'lucide-solid/icons/arrow-down'
-import ArrowUp from 'lucide-solid/icons/arrow-up'
-import GitBranch from 'lucide-solid/icons/git-branch'
-import RefreshCw from 'lucide-solid/icons/refresh-cw'
-import Server from 'lucide-solid/icons/server'
+import Archive from '@lucide/solid/icons/archive'
+import ArrowDown from '@lucide/solid/icons/arrow-down'
+import ArrowUp from '@lucide/solid/icons/arrow-up'
+import GitBranch from '@lucide/solid/icons/git-branch'
+import RefreshCw from '@lucide/solid/icons/refresh-cw'
+import Server from '@lucide/solid/icons/server'
 import { createSignal, Show, type ParentProps } from 'solid-js'
 import type { GitRefs, GitStatus } from '../../protocol/git'
 import { Button, IconButton } from '../kit/Button'
@@ -19,7 +19,10 @@ export function Toolbar(
 ) {
   const [isChoosing, setChoosing] = createSignal(false)
   const isBusy = () => props.actions.transfer() !== undefined
-  const count = (side: 'ahead' | 'behind') => props.status.upstream?.[side] || undefined
+  const count = (side: 'ahead' | 'behind') => {
+    const commits = props.status.upstream?.[side]
+    return commits ? `(${commits})` : undefined
+  }
 
   const fetch = () =>
     props.actions.sync(['fetch', '--prune'], ({ stderr }) =>

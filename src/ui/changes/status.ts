@@ -1,4 +1,4 @@
-import { createEffect, createSignal, on, onCleanup } from 'solid-js'
+import { createEffect, createSignal, onCleanup } from 'solid-js'
 import { messageOf } from '../../fs/text'
 import type { GitStatus } from '../../protocol/git'
 import type { OpenProject } from '../project-context'
@@ -34,7 +34,9 @@ export function watchStatus(project: OpenProject): LiveStatus {
     }
   }
 
-  createEffect(on(project.revision, () => (timer ??= setTimeout(() => void refresh(), INTERVAL_MS))))
+  createEffect(project.revision, () => {
+    timer ??= setTimeout(() => void refresh(), INTERVAL_MS)
+  })
   onCleanup(() => clearTimeout(timer))
   return { current, error, refresh }
 }

@@ -1,4 +1,4 @@
-import { onMount, Show } from 'solid-js'
+import { onSettled, Show, untrack } from 'solid-js'
 import type { Conversation } from '../../protocol/conversation'
 import { ProjectContext, useProject } from '../project-context'
 import { PlanBanner } from './cards/PlanBanner'
@@ -13,21 +13,25 @@ import { Slot } from './Slot'
 export function ChatPanel() {
   const { chats, shown } = useProject()
   let hasOpened = false
-  onMount(() => (hasOpened = true))
+  onSettled(() => {
+    hasOpened = true
+  })
+  // A chat never leaves its working copy, so that is looked up once.
   return (
     <Show when={chats.current()} keyed>
       {(conversation) => (
-        <ProjectContext.Provider value={shown()}>
+        <ProjectContext value={untrack(shown)}>
           <OpenChat conversation={conversation} takesFocus={hasOpened} />
-        </ProjectContext.Provider>
+        </ProjectContext>
       )}
     </Show>
   )
 }
 
 function OpenChat(props: { conversation: Conversation; takesFocus: boolean }) {
+  const chat = createChat(props.conversation)
   return (
-    <ChatContext.Provider value={createChat(props.conversation)}>
+    <ChatContext value={chat}>
       <div class={styles.panel}>
         <Header />
         <Slot of={(feature) => feature.chatBanner} with={{}} />
@@ -36,6 +40,6 @@ function OpenChat(props: { conversation: Conversation; takesFocus: boolean }) {
         <Progress />
         <Composer takesFocus={props.takesFocus} />
       </div>
-    </ChatContext.Provider>
+    </ChatContext>
   )
 }

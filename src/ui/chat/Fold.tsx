@@ -1,18 +1,19 @@
-import { createSignal, For, Show, type JSX, type ParentProps } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createSignal, For, Show, type ParentProps } from 'solid-js'
 import { Button } from '../kit/Button'
 import styles from './ChatPanel.module.css'
 
 /** Its children are not built until it is opened. */
 export function Fold(props: ParentProps<{ summary: JSX.Element; open?: boolean; class?: string }>) {
-  const [isOpen, setOpen] = createSignal(props.open)
+  const [toggledTo, setToggledTo] = createSignal<boolean>()
   return (
     <details
-      class={`${styles.fold} ${props.class ?? ''}`}
+      class={[styles.fold, props.class]}
       open={props.open}
-      onToggle={(event) => setOpen(event.currentTarget.open)}
+      onToggle={(event) => setToggledTo(event.currentTarget.open)}
     >
       <summary>{props.summary}</summary>
-      <Show when={isOpen()}>{props.children}</Show>
+      <Show when={toggledTo() ?? props.open}>{props.children}</Show>
     </details>
   )
 }

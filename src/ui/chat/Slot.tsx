@@ -1,4 +1,4 @@
-import { createComponent, For, mergeProps, Suspense, type Component } from 'solid-js'
+import { For, Loading, type Component } from 'solid-js'
 import { useProject, type Contribution } from '../project-context'
 
 /** What the features add at one place. One that is still loading holds up nothing else. */
@@ -9,8 +9,10 @@ export function Slot<Props extends object>(props: {
   const project = useProject()
   return (
     <For each={project.contributions().flatMap((feature) => props.of(feature) ?? [])}>
-      {(component) => (
-        <Suspense>{createComponent(component, mergeProps(() => props.with) as Props)}</Suspense>
+      {(Added) => (
+        <Loading>
+          <Added {...props.with} />
+        </Loading>
       )}
     </For>
   )

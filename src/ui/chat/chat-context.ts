@@ -5,6 +5,7 @@ import { ChatView, type Row } from '../../chat/view'
 import { route } from '../../modes/route'
 import type { ModeChoice, ModeName } from '../../modes/table'
 import type { Conversation, OutgoingMessage } from '../../protocol/conversation'
+import { createFact } from '../../protocol/fact'
 import { useApp } from '../app-context'
 import { attempt } from '../kit/toast'
 import { useProject } from '../project-context'
@@ -32,8 +33,8 @@ export interface Chat {
   build(state: PlanState): void
   /** Scrolls to the row at this position, or without one to the end. */
   show(row?: number): void
-  /** The last such request: a new object each time. */
-  showRequest(): { row?: number } | undefined
+  /** For the log, which does the scrolling. */
+  onShow(scroll: (row?: number) => void): void
 }
 
 export function createChat(conversation: Conversation): Chat {
@@ -41,14 +42,14 @@ export function createChat(conversation: Conversation): Chat {
   const project = useProject()
   const view = new ChatView()
   const draft = draftOf(conversation)
-  const [showRequest, requestShow] = createSignal<{ row?: number }>()
+  let scroll: Chat['show'] | undefined
   // Covers the moment between a click and the start of its turn, when a second click could land.
-  const [isSending, setSending] = createSignal(false)
-  const canSend = createMemo(() => project.writable() && !isSending() && !conversation.turn())
+  const [isSending, setSending] = createFact(false)
+  const canSend = () => project.writable() && !isSending() && !conversation.turn()
 
   async function send(message: OutgoingMessage) {
     setSending(true)
-    requestShow({})
+    scroll?.()
     await conversation.send(message).finally(() => setSending(false))
   }
 
@@ -77,8 +78,8 @@ export function createChat(conversation: Conversation): Chat {
     send,
     switchAndSend,
     build: (state) => switchAndSend(messageToBuild(state)),
-    show: (row) => void requestShow({ row }),
-    showRequest,
+    show: (row) => scroll?.(row),
+    onShow: (listener) => void (scroll = listener),
   }
 }
 
@@ -89,4 +90,4 @@ function resolveChoice(choice: ModeChoice, quick: boolean, text: string) {
 
 export const ChatContext = createContext<Chat>()
 
-export const useChat = (): Chat => useContext(ChatContext)!
+export const useChat = (): Chat => useContext(ChatContext)

@@ -13,7 +13,7 @@ export function AddressField(props: {
         required
         inputmode="url"
         autocapitalize="off"
-        spellcheck={false}
+        spellcheck="false"
         placeholder="https://github.com/owner/name"
         value={props.value}
         onInput={({ currentTarget }) => props.onInput(currentTarget.value)}

@@ -1,4 +1,4 @@
-import { createSignal, onCleanup, Show } from 'solid-js'
+import { createSignal, onCleanup, Show, untrack } from 'solid-js'
 import { messageOf } from '../../fs/text'
 import { contactedBy } from '../../protocol/git-settings'
 import { remoteUrl } from '../../protocol/git-url'
@@ -21,7 +21,7 @@ export default function CloneDialog(props: {
 }) {
   const app = useApp()
   const importer = createImporter(app)
-  const [address, setAddress] = createSignal(props.address)
+  const [address, setAddress] = createSignal(untrack(() => props.address))
   const [branch, setBranch] = createSignal('')
   const [isWhole, setWhole] = createSignal(false)
   const [problem, setProblem] = createSignal<string>()
@@ -66,7 +66,7 @@ export default function CloneDialog(props: {
                 <input
                   placeholder="The default branch"
                   autocapitalize="off"
-                  spellcheck={false}
+                  spellcheck="false"
                   onInput={({ currentTarget }) => setBranch(currentTarget.value)}
                 />
               </Field>

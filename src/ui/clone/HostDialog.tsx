@@ -1,4 +1,4 @@
-import { createSignal } from 'solid-js'
+import { createSignal, untrack } from 'solid-js'
 import { messageOf } from '../../fs/text'
 import { remoteUrl } from '../../protocol/git-url'
 import { useApp } from '../app-context'
@@ -18,7 +18,7 @@ export function HostDialog(props: {
   onSubmit?(url: URL): Promise<unknown>
   onClose(): void
 }) {
-  const [address, setAddress] = createSignal(props.address)
+  const [address, setAddress] = createSignal(untrack(() => props.address))
   const [problem, setProblem] = createSignal<string>()
   const draft = createHostDraft(useApp().settings, address)
 

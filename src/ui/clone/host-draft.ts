@@ -1,4 +1,4 @@
-import { createEffect, createMemo, createSignal, on } from 'solid-js'
+import { createMemo, createSignal, untrack } from 'solid-js'
 import { gitRoutesSetting, gitTokensSetting, hostAccess, type HostAccess } from '../../protocol/git-settings'
 import { parseRemoteUrl } from '../../protocol/git-url'
 import type { Settings } from '../../protocol/setting'
@@ -9,14 +9,16 @@ export type HostDraft = ReturnType<typeof createHostDraft>
 export function createHostDraft(settings: Settings, address: () => string) {
   const url = createMemo(() => parseRemoteUrl(address()))
   const host = createMemo(() => url()?.host ?? '')
-  const [access, setAccess] = createSignal(hostAccess(settings, host()))
   // Another host starts from its own settings, so that a token never follows the address somewhere else.
-  createEffect(on(host, (name) => setAccess(hostAccess(settings, name))))
+  const [access, setAccess] = createSignal(() => {
+    const name = host()
+    return untrack(() => hostAccess(settings, name))
+  })
 
   return {
     url,
     access,
-    change: (part: Partial<HostAccess>) => void setAccess({ ...access(), ...part }),
+    change: (part: Partial<HostAccess>) => void setAccess((now) => ({ ...now, ...part })),
     async save() {
       const [name, { route, token }] = [host(), access()]
       await settings.set(gitRoutesSetting, { ...settings.get(gitRoutesSetting), [name]: route })

@@ -74,7 +74,7 @@ export default function EmbeddingsSettings(props: {
         >
           <input
             required
-            spellcheck={false}
+            spellcheck="false"
             placeholder="http://localhost:11434/v1"
             value={url()}
             onInput={(event) => setUrl(event.currentTarget.value.trim())}
@@ -83,7 +83,7 @@ export default function EmbeddingsSettings(props: {
         <Field label="Embeddings model">
           <input
             required
-            spellcheck={false}
+            spellcheck="false"
             placeholder="nomic-embed-text"
             value={model()}
             onInput={(event) => setModel(event.currentTarget.value)}

@@ -2,7 +2,7 @@ import { autocompletion, type CompletionSource } from '@codemirror/autocomplete'
 import { linter, lintKeymap, type Diagnostic } from '@codemirror/lint'
 import { StateEffect, type EditorState, type Extension } from '@codemirror/state'
 import { EditorView, hoverTooltip, keymap, ViewPlugin } from '@codemirror/view'
-import { createEffect, createRoot, on } from 'solid-js'
+import { createEffect, createRoot, runWithOwner } from 'solid-js'
 import { isScript, type Cursor, type EditorLanguage, type Hover } from '../../protocol/code'
 import { attempt, toast } from '../kit/toast'
 import type { OpenProject } from '../project-context'
@@ -120,15 +120,16 @@ export function languageFeatures(path: string, language: EditorLanguage, project
 /** An error can come or go with an edit elsewhere, or with an install. */
 const recheckWhenOthersChange = (path: string, project: Project): Extension =>
   ViewPlugin.define((view) =>
-    createRoot((destroy) => {
-      createEffect(
-        on(project.tree, (tree, before) => {
+    // It ends with the view, not with whatever was running when the view got it.
+    runWithOwner(null, () =>
+      createRoot((destroy) => {
+        createEffect(project.tree, (tree, before) => {
           if (!before?.diff(tree).some((change) => change.path !== path)) return
           queueMicrotask(() => view.dispatch({ effects: filesChanged.of(null) }))
-        }),
-      )
-      return { destroy }
-    }),
+        })
+        return { destroy }
+      }),
+    ),
   )
 
 function describe({ signature, documentation }: Hover): HTMLElement {

@@ -1,4 +1,4 @@
-import { createResource, createSignal, Match, Show, Switch } from 'solid-js'
+import { createSignal, Match, onSettled, Show, Switch } from 'solid-js'
 import { messageOf, plural } from '../../fs/text'
 import type { Remote } from '../../protocol/rpc'
 import type { DiskApi, DiskDecision, DiskItem, LeftOut } from '../../protocol/workspace'
@@ -29,8 +29,22 @@ export default function DiskDialog(props: {
   const [name, setName] = createSignal<string>()
   const [choices, setChoices] = createSignal<ReadonlyMap<string, Action | undefined>>(new Map())
   const [failures, setFailures] = createSignal<LeftOut[]>([])
+  /** Undefined while the folder is being compared, so that nothing is saved by an outdated review. */
+  const [review, setReview] = createSignal<{ items?: DiskItem[]; error?: string }>()
+  let latest = 0
 
-  const [review, { refetch }] = createResource(async () => {
+  async function compare() {
+    const request = ++latest
+    setReview()
+    const outcome = await reviewFolder().then(
+      (found) => ({ items: found }),
+      (error: unknown) => ({ error: messageOf(error) }),
+    )
+    if (request === latest) setReview(outcome)
+  }
+  onSettled(() => void compare())
+
+  async function reviewFolder() {
     const folder = await props.linkedFolder()
     if (!folder) return undefined
     setName(folder.name)
@@ -41,8 +55,9 @@ export default function DiskDialog(props: {
       )
     await project.desk.flush()
     return props.disk.review(project.id)
-  })
-  const items = () => (review.state === 'ready' ? review() : undefined)
+  }
+
+  const items = () => review()?.items
   const shown = () =>
     (items() ?? [])
       .filter(({ state }) => state !== 'same')
@@ -56,14 +71,14 @@ export default function DiskDialog(props: {
 
   async function choose() {
     await props.disk.link(project.id, await pickFolder('readwrite'))
-    await refetch()
+    await compare()
   }
 
   const save = () =>
     job.run(async (onProgress, signal) => {
       const [saving, isAll] = [count(), count() === shown().length]
       const failed = setFailures(await props.disk.save(project.id, decisions(), onProgress, signal))
-      if (failed.length > 0 || signal.aborted) return void refetch()
+      if (failed.length > 0 || signal.aborted) return void compare()
       toast(`Saved ${plural(saving, 'file')} to ${name()}.${isAll ? '' : ' The rest were left as they are.'}`)
       props.onClose()
     })
@@ -86,8 +101,8 @@ export default function DiskDialog(props: {
         </Notice>
       </Show>
       <Switch>
-        <Match when={review.error}>{(error) => <Notice tone="danger">{messageOf(error())}</Notice>}</Match>
-        <Match when={review.loading}>
+        <Match when={review()?.error}>{(error) => <Notice tone="danger">{error()}</Notice>}</Match>
+        <Match when={!review()}>
           <Progress label="Comparing with the folder" />
         </Match>
         <Match when={!items()}>

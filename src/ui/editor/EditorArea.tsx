@@ -1,4 +1,5 @@
-import { createMemo, lazy, Show, type JSX } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createMemo, lazy, Show } from 'solid-js'
 import { basename, dirname } from '../../fs/path'
 import { FileIcon } from '../files/FileIcon'
 import { Button } from '../kit/Button'
@@ -9,7 +10,7 @@ import { Tabs } from '../kit/Tabs'
 import styles from './Editor.module.css'
 import type { OpenFiles } from './open-files'
 
-const FileView = lazy(async () => ({ default: (await import('./FileView')).FileView }))
+const FileView = lazy(() => import('./FileView'), { export: 'FileView' })
 
 export function EditorArea(props: { files: OpenFiles; hidden: boolean; fallback: JSX.Element }) {
   const { files } = props

@@ -1,7 +1,16 @@
-import Binary from 'lucide-solid/icons/binary'
-import FileSymlink from 'lucide-solid/icons/file-symlink'
-import FileQuestion from 'lucide-solid/icons/file-x'
-import { createMemo, createResource, createSignal, Match, onCleanup, Show, Switch } from 'solid-js'
+import Binary from '@lucide/solid/icons/binary'
+import FileSymlink from '@lucide/solid/icons/file-symlink'
+import FileQuestion from '@lucide/solid/icons/file-x'
+import {
+  createDeferred,
+  createEffect,
+  createMemo,
+  createSignal,
+  Match,
+  Show,
+  Switch,
+  untrack,
+} from 'solid-js'
 import { formatBytes } from '../../fs/limits'
 import { basename } from '../../fs/path'
 import { decodeText, isBinary } from '../../fs/text'
@@ -22,19 +31,21 @@ export function FileView(props: { path: string; files: OpenFiles }) {
   const { path, files } = props
   const entry = createMemo(() => project.tree().get(path))
   const isSvg = imageType(path) === 'image/svg+xml'
-  const [showsSource, setShowsSource] = createSignal(files.arrival()?.line !== undefined)
+  const [showsSource, setShowsSource] = createSignal(untrack(files.arrival)?.line !== undefined)
   const asImage = () => (isSvg && showsSource() ? undefined : imageType(path))
   const isTooLarge = () => (entry()?.size ?? 0) > MAX_EDITED_BYTES
-  let isShown = true
-  onCleanup(() => (isShown = false))
 
   // A buffer follows the stored file by itself, so nothing is read for it here.
   const needed = createMemo(() => !isTooLarge() && (asImage() || !files.bufferOf(path)) && entry()?.hash)
-  const [file] = createResource(needed, async () => {
-    const read = await project.access.files.read(path)
-    const isText = read && read.entry.mode !== 'symlink' && !isBinary(read.bytes)
-    if (isText && isShown && !files.bufferOf(path)) files.keep(createBuffer(project, path, read))
-    return read
+  const file = createDeferred(() => (needed() ? project.access.files.read(path) : undefined), {
+    loadingValue: undefined,
+  })
+  const text = createMemo(() => {
+    const read = file()
+    return read && read.entry.mode !== 'symlink' && !isBinary(read.bytes) ? read : undefined
+  })
+  createEffect(text, (read) => {
+    if (read && !files.bufferOf(path)) files.keep(createBuffer(project, path, read))
   })
 
   const downloadButton = () => (
@@ -70,7 +81,7 @@ export function FileView(props: { path: string; files: OpenFiles }) {
         <Match when={file() && asImage()}>
           {(type) => <ImageView name={basename(path)} type={type()} bytes={file()!.bytes} />}
         </Match>
-        <Match when={file()}>
+        <Match when={file() && !text()}>
           <Empty icon={Binary} title="This is a binary file" action={downloadButton()}>
             It is {formatBytes(entry()!.size)}. Download it to open it in another program.
           </Empty>

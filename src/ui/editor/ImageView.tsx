@@ -1,4 +1,4 @@
-import { createEffect, createSignal, onCleanup, Show } from 'solid-js'
+import { createEffect, createSignal, Show } from 'solid-js'
 import { formatBytes } from '../../fs/limits'
 import styles from './Editor.module.css'
 
@@ -6,12 +6,15 @@ import styles from './Editor.module.css'
 export function ImageView(props: { name: string; type: string; bytes: Uint8Array }) {
   const [url, setUrl] = createSignal<string>()
   const [caption, setCaption] = createSignal('')
-  createEffect(() => {
-    const reader = new FileReader()
-    reader.onload = () => setUrl(reader.result as string)
-    reader.readAsDataURL(new Blob([props.bytes as BlobPart], { type: props.type }))
-    onCleanup(() => reader.abort())
-  })
+  createEffect(
+    () => new Blob([props.bytes as BlobPart], { type: props.type }),
+    (image) => {
+      const reader = new FileReader()
+      reader.onload = () => setUrl(reader.result as string)
+      reader.readAsDataURL(image)
+      return () => reader.abort()
+    },
+  )
   return (
     <figure class={styles.image}>
       <Show when={url()}>

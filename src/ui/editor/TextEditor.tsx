@@ -1,6 +1,6 @@
 import { EditorState, type StateEffect } from '@codemirror/state'
 import { EditorView } from '@codemirror/view'
-import { createEffect, on, onCleanup, onMount, Show } from 'solid-js'
+import { createEffect, createSignal, onSettled, Show } from 'solid-js'
 import { basename } from '../../fs/path'
 import { plainText } from '../../fs/text'
 import { Button } from '../kit/Button'
@@ -50,8 +50,9 @@ export function TextEditor(props: { buffer: TextBuffer; files: OpenFiles }) {
   const publish = () =>
     project.desk.setActiveEditor({ path: buffer.path, selection: selectionOf(buffer.state) })
   let host!: HTMLDivElement
+  const [shownIn, setShownIn] = createSignal<EditorView>()
 
-  onMount(() => {
+  onSettled(() => {
     const view = new EditorView({
       parent: host,
       state: buffer.state,
@@ -64,31 +65,31 @@ export function TextEditor(props: { buffer: TextBuffer; files: OpenFiles }) {
     buffer.view = view
     view.scrollDOM.addEventListener('scroll', () => (buffer.scroll = view.scrollSnapshot()))
     publish()
-    onCleanup(() => {
+    setShownIn(view)
+    return () => {
       view.destroy()
       buffer.view = undefined
       project.desk.setActiveEditor(undefined)
-    })
-
-    createEffect(
-      on(project.writable, (writable) =>
-        configure(buffer, readOnlySlot.reconfigure(EditorState.readOnly.of(!writable))),
-      ),
-    )
-    createEffect(
-      on(files.arrival, (arrival) => {
-        if (!arrival || files.active() !== buffer.path) return
-        files.arrived()
-        if (arrival.focus) view.focus()
-        if (!arrival.line) return
-        const { from } = view.state.doc.line(Math.max(1, Math.min(arrival.line, view.state.doc.lines)))
-        view.dispatch({
-          selection: { anchor: from },
-          effects: EditorView.scrollIntoView(from, { y: 'center' }),
-        })
-      }),
-    )
+    }
   })
+
+  createEffect(project.writable, (writable) =>
+    configure(buffer, readOnlySlot.reconfigure(EditorState.readOnly.of(!writable))),
+  )
+  createEffect(
+    () => ({ view: shownIn(), arrival: files.active() === buffer.path && files.arrival() }),
+    ({ view, arrival }) => {
+      if (!view || !arrival) return
+      files.arrived()
+      if (arrival.focus) view.focus()
+      if (!arrival.line) return
+      const { from } = view.state.doc.line(Math.max(1, Math.min(arrival.line, view.state.doc.lines)))
+      view.dispatch({
+        selection: { anchor: from },
+        effects: EditorView.scrollIntoView(from, { y: 'center' }),
+      })
+    },
+  )
 
   const failure = () => {
     const status = buffer.status()

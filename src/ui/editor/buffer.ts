@@ -1,10 +1,10 @@
 import { presentableDiff } from '@codemirror/merge'
 import { ChangeSet, EditorState, Transaction, type Extension, type StateEffect } from '@codemirror/state'
 import type { EditorView } from '@codemirror/view'
-import { createSignal, type Accessor } from 'solid-js'
 import { rewriteText } from '../../fs/edit'
 import { formatBytes } from '../../fs/limits'
 import { isBinary, messageOf, plainText } from '../../fs/text'
+import { createFact, type Fact } from '../../protocol/fact'
 import type { Access } from '../../protocol/files'
 import { MAX_EDITED_BYTES } from './file-kind'
 
@@ -24,7 +24,7 @@ const SAVE_TRIES = 3
  */
 export class TextBuffer {
   readonly path: string
-  readonly status: Accessor<SaveStatus>
+  readonly status: Fact<SaveStatus>
   state: EditorState
   /** While the buffer is on screen. */
   view: EditorView | undefined
@@ -48,7 +48,7 @@ export class TextBuffer {
       extensions: [EditorState.lineSeparator.of('\n'), extensions],
     })
     this.unsaved = this.state.changes()
-    ;[this.status, this.setStatus] = createSignal<SaveStatus>({ kind: 'saved' })
+    ;[this.status, this.setStatus] = createFact<SaveStatus>({ kind: 'saved' })
   }
 
   get storedHash(): string {

@@ -1,6 +1,7 @@
-import { batch, createComputed, createEffect, createSignal, on, onCleanup, untrack } from 'solid-js'
+import { createEffect, createMemo, createSignal, onCleanup, untrack } from 'solid-js'
 import * as z from 'zod/mini'
 import { basename, isWithin } from '../../fs/path'
+import { createFact } from '../../protocol/fact'
 import { defineSetting } from '../../protocol/setting'
 import { MAIN_COPY } from '../../protocol/workspace'
 import { confirm } from '../kit/confirm'
@@ -16,6 +17,26 @@ const tabsSetting = defineSetting({
   schema: z.prefault(z.object({ paths: z.array(z.string()), active: z.optional(z.string()) }), { paths: [] }),
 })
 
+interface Tabs {
+  paths: string[]
+  active?: string
+}
+
+function opening({ paths, active }: Tabs, path: string): Tabs {
+  return {
+    paths: paths.includes(path) ? paths : paths.toSpliced(paths.indexOf(active!) + 1, 0, path),
+    active: path,
+  }
+}
+
+function dropping({ paths, active }: Tabs, path: string): Tabs {
+  const index = paths.indexOf(path)
+  return {
+    paths: paths.filter((it) => it !== path),
+    active: active === path ? (paths[index + 1] ?? paths[index - 1]) : active,
+  }
+}
+
 export type OpenFiles = ReturnType<typeof createOpenFiles>
 
 /**
@@ -25,10 +46,10 @@ export type OpenFiles = ReturnType<typeof createOpenFiles>
 export function createOpenFiles(project: OpenProject) {
   const { desk, settings } = project
   const isMain = project.copy === MAIN_COPY
-  const remembered = settings.get(tabsSetting)
-  const [paths, setPaths] = createSignal(remembered.paths)
-  const [active, setActive] = createSignal(remembered.active)
-  const [buffers, setBuffers] = createSignal<TextBuffer[]>([])
+  const [tabs, setTabs] = createSignal<Tabs>(settings.get(tabsSetting))
+  const paths = createMemo(() => tabs().paths)
+  const active = createMemo(() => tabs().active)
+  const [buffers, setBuffers] = createFact<TextBuffer[]>([])
   /** What the editor should do once it shows the active file. */
   const [arrival, setArrival] = createSignal<{ line?: number; focus: boolean }>()
 
@@ -39,25 +60,18 @@ export function createOpenFiles(project: OpenProject) {
   }
 
   function open(path: string, how: { line?: number; focus: boolean }) {
-    batch(() => {
-      if (!paths().includes(path)) setPaths(paths().toSpliced(paths().indexOf(active()!) + 1, 0, path))
-      setActive(path)
-      setArrival({ ...how })
-    })
+    setTabs((now) => opening(now, path))
+    setArrival({ ...how })
   }
 
   function dropBuffer(path: string) {
     bufferOf(path)?.discard()
-    setBuffers((all) => all.filter((buffer) => buffer.path !== path))
+    setBuffers(buffers().filter((buffer) => buffer.path !== path))
   }
 
   function drop(path: string) {
-    const index = paths().indexOf(path)
-    batch(() => {
-      if (active() === path) setActive(paths()[index + 1] ?? paths()[index - 1])
-      setPaths(paths().filter((it) => it !== path))
-      dropBuffer(path)
-    })
+    setTabs((now) => dropping(now, path))
+    dropBuffer(path)
   }
 
   /** Saves these buffers. Resolves to false if that fails and the user wants to keep the text. */
@@ -75,24 +89,23 @@ export function createOpenFiles(project: OpenProject) {
     return isSure
   }
 
-  createComputed(
-    on(
-      desk.fileRequest,
-      (it) => it && project.shown() === project && open(it.path, { line: it.line, focus: true }),
-      { defer: !isMain },
-    ),
+  createEffect(
+    desk.fileRequest,
+    (request) => {
+      if (request && untrack(project.shown) === project)
+        open(request.path, { line: request.line, focus: true })
+    },
+    { defer: !isMain },
   )
 
-  createComputed(
-    on(project.tree, (tree) => {
-      for (const path of paths()) {
-        const [entry, buffer] = [tree.get(path), bufferOf(path)]
-        if (!entry?.hash && !unsaved().includes(buffer!)) drop(path)
-        else if (buffer && entry?.hash !== buffer.storedHash) void refresh(buffer)
-        else if (buffer?.status().kind === 'failed') void buffer.save()
-      }
-    }),
-  )
+  createEffect(project.tree, (tree) => {
+    for (const path of untrack(paths)) {
+      const [entry, buffer] = [tree.get(path), bufferOf(path)]
+      if (!entry?.hash && !unsaved().includes(buffer!)) drop(path)
+      else if (buffer && entry?.hash !== buffer.storedHash) void refresh(buffer)
+      else if (buffer?.status().kind === 'failed') void buffer.save()
+    }
+  })
 
   async function refresh(buffer: TextBuffer) {
     await buffer.refresh()
@@ -101,13 +114,15 @@ export function createOpenFiles(project: OpenProject) {
   }
 
   createEffect(
-    on(
-      () => ({ paths: paths(), active: active() }),
-      (tabs) => isMain && project.writable() && void attempt(() => settings.set(tabsSetting, tabs)),
-      { defer: true },
-    ),
+    () => ({ paths: paths(), active: active() }),
+    (now) => {
+      if (isMain && project.writable()) void attempt(() => settings.set(tabsSetting, now))
+    },
+    { defer: true },
   )
-  createEffect(() => project.writable() && void untrack(saveAll))
+  createEffect(project.writable, (writable) => {
+    if (writable) void saveAll()
+  })
 
   onCleanup(desk.onFlush(saveAll))
   // The browser's Back button closes a project without asking.
@@ -134,13 +149,13 @@ export function createOpenFiles(project: OpenProject) {
     mayLeave: () => mayLetGo(unsaved()),
 
     keep(buffer: TextBuffer) {
-      setBuffers((all) => [...all, buffer])
+      setBuffers([...buffers(), buffer])
       // The file may have changed again while it was being read.
       if (project.tree().get(buffer.path)?.hash !== buffer.storedHash) void refresh(buffer)
     },
 
     async close(closing: readonly string[]) {
-      if (await mayLetGo(closing.flatMap((path) => bufferOf(path) ?? []))) batch(() => closing.forEach(drop))
+      if (await mayLetGo(closing.flatMap((path) => bufferOf(path) ?? []))) closing.forEach(drop)
     },
 
     step(by: 1 | -1) {
@@ -151,13 +166,13 @@ export function createOpenFiles(project: OpenProject) {
     /** Runs a job that moves a file or folder, and has its tabs follow. */
     async follow(from: string, to: string, move: () => Promise<unknown>) {
       const moved = (path: string) => (isWithin(path, from) ? to + path.slice(from.length) : path)
-      const before = { paths: paths(), active: active() }
+      const before = tabs()
       await move()
-      batch(() => {
-        setPaths([...new Set([...before.paths.map(moved), ...paths().filter((it) => moved(it) === it)])])
-        setActive(before.active && moved(before.active))
-        for (const path of before.paths) if (moved(path) !== path) dropBuffer(path)
-      })
+      setTabs((now) => ({
+        paths: [...new Set([...before.paths.map(moved), ...now.paths.filter((it) => moved(it) === it)])],
+        active: before.active && moved(before.active),
+      }))
+      for (const path of before.paths) if (moved(path) !== path) dropBuffer(path)
     },
   }
 }

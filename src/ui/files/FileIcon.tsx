@@ -1,10 +1,11 @@
-import Braces from 'lucide-solid/icons/braces'
-import Code from 'lucide-solid/icons/code'
-import File from 'lucide-solid/icons/file'
-import FileText from 'lucide-solid/icons/file-text'
-import Hash from 'lucide-solid/icons/hash'
-import Image from 'lucide-solid/icons/image'
-import { Dynamic } from 'solid-js/web'
+import Braces from '@lucide/solid/icons/braces'
+import Code from '@lucide/solid/icons/code'
+import File from '@lucide/solid/icons/file'
+import FileText from '@lucide/solid/icons/file-text'
+import Hash from '@lucide/solid/icons/hash'
+import Image from '@lucide/solid/icons/image'
+import { dynamic } from '@solidjs/web'
+import { createMemo } from 'solid-js'
 import { imageType } from '../editor/file-kind'
 
 const KINDS = [
@@ -23,7 +24,7 @@ function kindOf(path: string) {
 }
 
 export function FileIcon(props: { path: string }) {
-  return (
-    <Dynamic component={kindOf(props.path).icon} style={{ color: `var(${kindOf(props.path).colour})` }} />
-  )
+  const kind = createMemo(() => kindOf(props.path))
+  const Icon = dynamic(() => kind().icon)
+  return <Icon style={{ color: `var(${kind().colour})` }} />
 }

@@ -1,5 +1,5 @@
-import ChevronRight from 'lucide-solid/icons/chevron-right'
-import { createEffect, createMemo, createSelector, createSignal, createUniqueId, on, Show } from 'solid-js'
+import ChevronRight from '@lucide/solid/icons/chevron-right'
+import { createEffect, createMemo, createSignal, createUniqueId, Show, untrack } from 'solid-js'
 import { Virtualizer, type VirtualizerHandle } from 'virtua/solid'
 import { basename, dirname, isWithin, joinPath } from '../../fs/path'
 import type { OpenFiles } from '../editor/open-files'
@@ -39,15 +39,15 @@ export function FileTree(props: {
   }
   const found = createMemo(() => rows().findIndex(({ path }) => path === explorer.cursor()))
   // When the cursor's row is deleted, the one that takes its place is next.
-  const index = createMemo((last: number) => (found() < 0 ? Math.min(last, rows().length - 1) : found()), 0)
-  const current = () => rows()[Math.max(0, index())]
-  const isCurrent = createSelector(() => current()?.path)
-  const isActive = createSelector(files.active)
+  const index = createMemo<number>((last = 0) => (found() < 0 ? Math.min(last, rows().length - 1) : found()))
+  const current = createMemo(() => rows()[Math.max(0, index())])
   const [menu, setMenu] = createSignal<{ row: Row | undefined; x: number; y: number }>()
   const [dropFolder, setDropFolder] = createSignal<string>()
 
   const shownCursor = createMemo(() => (found() < 0 ? undefined : explorer.cursor()))
-  createEffect(on(shownCursor, (path) => path && list?.scrollToIndex(index(), { align: 'nearest' })))
+  createEffect(shownCursor, (path) => {
+    if (path) list?.scrollToIndex(untrack(index), { align: 'nearest' })
+  })
 
   const rowAt = (event: Event) => {
     const path = (event.target as Element).closest<HTMLElement>('[data-path]')?.dataset.path
@@ -144,24 +144,26 @@ export function FileTree(props: {
         onDrop={onDrop}
       >
         <Virtualizer
-          ref={(handle) => (list = handle)}
+          ref={list}
           data={rows()}
           itemSize={ROW_HEIGHT}
           keepMounted={current() ? [Math.max(0, index())] : []}
         >
           {(row) => (
             <div
-              id={isCurrent(row.path) ? id : undefined}
+              id={row.path === current()?.path ? id : undefined}
               class={styles.row}
               style={{ '--level': row.level }}
               role="treeitem"
               title={row.path}
-              draggable={project.writable()}
+              draggable={project.writable() ? 'true' : 'false'}
               aria-level={row.level}
               aria-posinset={tracked(row).position}
               aria-setsize={tracked(row).siblings}
-              aria-expanded={row.isFolder ? explorer.expanded().has(row.path) : undefined}
-              aria-selected={isActive(row.path)}
+              aria-expanded={
+                row.isFolder ? (explorer.expanded().has(row.path) ? 'true' : 'false') : undefined
+              }
+              aria-selected={row.path === files.active() ? 'true' : 'false'}
               data-path={row.path}
               data-dropping={Boolean(dropFolder()) && isWithin(row.path, dropFolder()!)}
               onClick={(event) => activate(row, event.detail > 1)}

@@ -1,4 +1,4 @@
-import { batch, createComputed, createSignal, on } from 'solid-js'
+import { createSignal } from 'solid-js'
 import type { OpenFiles } from '../editor/open-files'
 import type { OpenProject } from '../project-context'
 import { fileOperations } from './operations'
@@ -6,30 +6,29 @@ import { ancestors } from './rows'
 
 export type Explorer = ReturnType<typeof createExplorer>
 
+function openedTo(path: string | undefined, expanded: ReadonlySet<string>): ReadonlySet<string> {
+  const above = new Set(ancestors(path ?? ''))
+  return above.isSubsetOf(expanded) ? expanded : above.union(expanded)
+}
+
 /** Which folders of the file tree are open, and the path that its cursor is on. */
 export function createExplorer(project: OpenProject, files: OpenFiles) {
-  const [expanded, setExpanded] = createSignal<ReadonlySet<string>>(new Set())
-  const [cursor, setCursor] = createSignal<string>()
+  const [expanded, setExpanded] = createSignal<ReadonlySet<string>>((now = new Set()) =>
+    openedTo(files.active(), now),
+  )
+  const [cursor, setCursor] = createSignal<string | undefined>((now) => files.active() ?? now)
 
   function reveal(path: string) {
-    batch(() => {
-      const closed = ancestors(path).filter((folder) => !expanded().has(folder))
-      if (closed.length > 0) setExpanded(new Set([...expanded(), ...closed]))
-      setCursor(path)
-    })
+    setExpanded((now) => openedTo(path, now))
+    setCursor(path)
   }
-  createComputed(on(files.active, (path) => path && reveal(path)))
 
   return {
     expanded,
     cursor,
     setCursor,
     collapseAll: () => void setExpanded(new Set<string>()),
-    toggle(folder: string) {
-      const next = new Set(expanded())
-      if (!next.delete(folder)) next.add(folder)
-      setExpanded(next)
-    },
+    toggle: (folder: string) => void setExpanded((now) => new Set([folder]).symmetricDifference(now)),
     ...fileOperations(project, files, reveal),
   }
 }

@@ -1,5 +1,5 @@
-import { Show, splitProps, type Component, type ComponentProps } from 'solid-js'
-import { Dynamic } from 'solid-js/web'
+import { dynamic, type ComponentProps } from '@solidjs/web'
+import { omit, type Component } from 'solid-js'
 import styles from './Button.module.css'
 
 interface ButtonProps extends ComponentProps<'button'> {
@@ -11,32 +11,31 @@ interface ButtonProps extends ComponentProps<'button'> {
 }
 
 export function Button(props: ButtonProps) {
-  const [own, rest] = splitProps(props, ['variant', 'size', 'icon', 'class', 'children'])
+  const rest = omit(props, 'variant', 'size', 'icon', 'class', 'children')
+  const Icon = dynamic(() => props.icon)
   return (
     <button
       type="button"
-      class={`${styles.button} ${own.class ?? ''}`}
-      data-variant={own.variant ?? 'secondary'}
-      data-size={own.size}
+      class={[styles.button, props.class]}
+      data-variant={props.variant ?? 'secondary'}
+      data-size={props.size}
       {...rest}
     >
-      <Show when={own.icon}>
-        <Dynamic component={own.icon} />
-      </Show>
-      {own.children}
+      <Icon />
+      {props.children}
     </button>
   )
 }
 
 /** `label` is its accessible name and its tooltip. */
 export function IconButton(props: ButtonProps & { icon: Component; label: string }) {
-  const [own, rest] = splitProps(props, ['label', 'class'])
+  const rest = omit(props, 'label', 'class')
   return (
     <Button
       variant="ghost"
-      class={`${styles.square} ${own.class ?? ''}`}
-      aria-label={own.label}
-      title={own.label}
+      class={[styles.square, props.class]}
+      aria-label={props.label}
+      title={props.label}
       {...rest}
     />
   )

@@ -1,4 +1,4 @@
-import { createEffect, createSignal, Index, onCleanup, Show, type Accessor } from 'solid-js'
+import { createDeferred, For, onCleanup, Show, type Accessor } from 'solid-js'
 import type { LanguageHint, Token } from './syntax'
 
 /** The tokens of each line of `code`, once the highlighter has loaded. It never suspends. */
@@ -6,22 +6,28 @@ export function createHighlight(
   code: Accessor<string>,
   hint: Accessor<LanguageHint>,
 ): Accessor<Token[][] | undefined> {
-  const [done, setDone] = createSignal<{ code: string; lines: Token[][] | undefined }>()
-  createEffect(() => {
-    const [text, language] = [code(), hint()]
-    let isCurrent = true
-    onCleanup(() => (isCurrent = false))
-    import('./syntax')
-      .then(({ highlight }) => (isCurrent ? highlight(text, language) : undefined))
-      .then((lines) => isCurrent && setDone({ code: text, lines }))
-      // Plain text is the right thing to show when a language cannot be fetched.
-      .catch(() => {})
-  })
+  const done = createDeferred<{ code: string; lines: Token[][] | undefined } | undefined>(
+    async () => {
+      const [text, language] = [code(), hint()]
+      let isCurrent = true
+      onCleanup(() => (isCurrent = false))
+      const lines = await import('./syntax')
+        .then(({ highlight }) => (isCurrent ? highlight(text, language) : undefined))
+        // Plain text is the right thing to show when a language cannot be fetched.
+        .catch(() => undefined)
+      return { code: text, lines }
+    },
+    { loadingValue: undefined },
+  )
   return () => (done()?.code === code() ? done()?.lines : undefined)
 }
 
 export function Tokens(props: { tokens: readonly Token[] }) {
-  return <Index each={props.tokens}>{(token) => <span class={token().class}>{token().text}</span>}</Index>
+  return (
+    <For each={props.tokens} keyed={false}>
+      {(token) => <span class={token().class}>{token().text}</span>}
+    </For>
+  )
 }
 
 /** Plain at once, then highlighted. Put it in a `pre`. */
@@ -33,14 +39,14 @@ export function Code(props: { code: string; language: LanguageHint }) {
   return (
     <code>
       <Show when={lines()} fallback={props.code}>
-        <Index each={lines()}>
+        <For each={lines()} keyed={false}>
           {(tokens, index) => (
             <>
               {index > 0 && '\n'}
               <Tokens tokens={tokens()} />
             </>
           )}
-        </Index>
+        </For>
       </Show>
     </code>
   )

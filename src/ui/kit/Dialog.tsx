@@ -1,9 +1,9 @@
-import X from 'lucide-solid/icons/x'
-import { createSignal, onCleanup, onMount, type ParentProps } from 'solid-js'
+import X from '@lucide/solid/icons/x'
+import { createSignal, onSettled, type ParentProps } from 'solid-js'
 import { IconButton } from './Button'
 import styles from './Dialog.module.css'
 
-const [slots, setSlots] = createSignal<HTMLElement[]>([])
+const [slots, setSlots] = createSignal<HTMLElement[]>([], { ownedWrite: true })
 
 /** Where to put what must stay usable, since everything outside the top modal is inert. */
 export const topLayer = (): HTMLElement => slots().at(-1) ?? document.body
@@ -12,15 +12,15 @@ export const topLayer = (): HTMLElement => slots().at(-1) ?? document.body
 export function Modal(props: ParentProps<{ label: string; class?: string; onClose(): void }>) {
   let dialog!: HTMLDialogElement
   let slot!: HTMLDivElement
-  const opener = document.activeElement
-  onMount(() => {
+  onSettled(() => {
+    const opener = document.activeElement
     dialog.showModal()
     setSlots((all) => [...all, slot])
-  })
-  onCleanup(() => {
-    dialog.close()
-    setSlots((all) => all.filter((it) => it !== slot))
-    if (opener instanceof HTMLElement) opener.focus()
+    return () => {
+      dialog.close()
+      setSlots((all) => all.filter((it) => it !== slot))
+      if (opener instanceof HTMLElement) opener.focus()
+    }
   })
 
   /** Only Escape and the backdrop have the dialog itself as their target. Its owner decides whether it goes. */
@@ -33,7 +33,7 @@ export function Modal(props: ParentProps<{ label: string; class?: string; onClos
   return (
     <dialog
       ref={dialog}
-      class={`${styles.modal} ${props.class ?? ''}`}
+      class={[styles.modal, props.class]}
       aria-label={props.label}
       onCancel={dismiss}
       onMouseDown={dismiss}
@@ -47,7 +47,7 @@ export function Modal(props: ParentProps<{ label: string; class?: string; onClos
 /** Wrap it in `Show`. The control with `autofocus` gets the focus. */
 export function Dialog(props: ParentProps<{ title: string; size?: 'wide'; onClose(): void }>) {
   return (
-    <Modal label={props.title} class={props.size && styles.wide} onClose={props.onClose}>
+    <Modal label={props.title} class={props.size && styles.wide} onClose={() => props.onClose()}>
       <div class={styles.header}>
         <h2>{props.title}</h2>
         <IconButton icon={X} label="Close" onClick={() => props.onClose()} />

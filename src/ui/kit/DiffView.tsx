@@ -1,4 +1,4 @@
-import { createMemo, createResource, createSignal, For, Match, onCleanup, Show, Switch } from 'solid-js'
+import { createMemo, createSignal, Errored, For, Loading, onSettled, Repeat, Show } from 'solid-js'
 import { messageOf, plural } from '../../fs/text'
 import { Button } from './Button'
 import { createHighlight, Tokens } from './Code'
@@ -15,36 +15,33 @@ const LONG_LINE = 2000
  * rows, so the parent decides how it scrolls. A long diff, or a long line, unfolds on request.
  */
 export function DiffView(props: { path: string; before: string; after: string }) {
-  const [diff] = createResource(
-    () => [props.before, props.after] as const,
-    (texts) => diffs.pagedDiff(...texts),
-  )
-  // Read only once it is ready, so that it suspends nothing around it.
+  const diff = createMemo(() => diffs.pagedDiff(props.before, props.after))
   return (
-    <Switch fallback={<p class={styles.footer}>Comparing…</p>}>
-      <Match when={diff.error}>{(error) => <p class={styles.footer}>{messageOf(error())}</p>}</Match>
-      <Match when={diff.state === 'ready' && diff()} keyed>
-        {(ready) => <DiffPages path={props.path} diff={ready} />}
-      </Match>
-    </Switch>
+    <Errored fallback={(error) => <p class={styles.footer}>{messageOf(error())}</p>}>
+      <Loading on={[props.before, props.after]} fallback={<p class={styles.footer}>Comparing…</p>}>
+        <Show when={diff()} keyed>
+          {(ready) => <DiffPages path={props.path} diff={ready} />}
+        </Show>
+      </Loading>
+    </Errored>
   )
 }
 
 /** A diff that has been worked out already. */
 export function DiffPages(props: { path: string; diff: PagedDiff }) {
-  const { pages, rowCount, digits } = props.diff
   const [pageCount, setPageCount] = createSignal(PAGES.atFirst)
-  const shown = () => [...pages.slice(0, pageCount()).keys()]
-  const left = () => rowCount - pageCount() * ROWS_A_PAGE
+  const left = () => props.diff.rowCount - pageCount() * ROWS_A_PAGE
   return (
     <div
       class={styles.diff}
       role="group"
       aria-label={`Diff of ${props.path}`}
-      style={{ '--gutter': `${digits + 1.5}ch` }}
+      style={{ '--gutter': `${props.diff.digits + 1.5}ch` }}
     >
-      <For each={shown()}>{(page) => <Page path={props.path} rows={rowsOn(pages[page]!)} />}</For>
-      <Show when={rowCount === 0}>
+      <Repeat count={Math.min(pageCount(), props.diff.pages.length)}>
+        {(page) => <Page path={props.path} page={props.diff.pages[page]!} />}
+      </Repeat>
+      <Show when={props.diff.rowCount === 0}>
         <p class={styles.footer}>The text is the same.</p>
       </Show>
       <Show when={left() > 0}>
@@ -59,14 +56,14 @@ export function DiffPages(props: { path: string; diff: PagedDiff }) {
 }
 
 /** It holds its place until its turn comes to be drawn, since many may appear at once. */
-function Page(props: { path: string; rows: DiffRow[] }) {
-  const { rows } = props
+function Page(props: { path: string; page: string }) {
+  const rows = createMemo(() => rowsOn(props.page))
   const [isDue, setDue] = createSignal(false)
-  onCleanup(inOwnTask(() => setDue(true)))
+  onSettled(() => inOwnTask(() => setDue(true)))
   return (
-    <div class={styles.page} style={{ 'min-height': `${rows.length}lh` }}>
+    <div class={styles.page} style={{ 'min-height': `${rows().length}lh` }}>
       <Show when={isDue()}>
-        <Rows path={props.path} rows={rows} />
+        <Rows path={props.path} rows={rows()} />
       </Show>
     </div>
   )
@@ -107,7 +104,7 @@ function PlainLine(props: { text: string }) {
     <>
       {props.text.slice(0, limit())}
       <Show when={props.text.length > limit()}>
-        <Button size="small" variant="ghost" onClick={() => setLimit(limit() * 4)}>
+        <Button size="small" variant="ghost" onClick={() => setLimit((shown) => shown * 4)}>
           {plural(props.text.length - limit(), 'more character')}
         </Button>
       </Show>

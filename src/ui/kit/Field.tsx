@@ -1,4 +1,5 @@
-import { createEffect, createUniqueId, Show, type JSX, type ParentProps } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createEffect, createUniqueId, Show, type ParentProps } from 'solid-js'
 import styles from './Field.module.css'
 
 /** Labels and describes the first input, select or textarea among its children. */
@@ -6,13 +7,16 @@ export function Field(props: ParentProps<{ label: string; hint?: JSX.Element; er
   let field!: HTMLDivElement
   let label!: HTMLLabelElement
   const id = createUniqueId()
-  createEffect(() => {
-    const control = field.querySelector('input, select, textarea')
-    if (!control) return
-    label.htmlFor = control.id ||= id
-    control.setAttribute('aria-describedby', `${id}-hint ${id}-error`)
-    control.ariaInvalid = props.error ? 'true' : null
-  })
+  createEffect(
+    () => props.error,
+    (error) => {
+      const control = field.querySelector('input, select, textarea')
+      if (!control) return
+      label.htmlFor = control.id ||= id
+      control.setAttribute('aria-describedby', `${id}-hint ${id}-error`)
+      control.ariaInvalid = error ? 'true' : null
+    },
+  )
   return (
     <div ref={field} class={styles.field}>
       <label ref={label}>{props.label}</label>

@@ -18,7 +18,7 @@ export function Form(props: ParentProps<{ label?: string; submit(): Promise<unkn
   return (
     <form
       aria-label={props.label}
-      aria-busy={isBusy()}
+      aria-busy={isBusy() ? 'true' : 'false'}
       onSubmit={(event) => {
         event.preventDefault()
         if (!isBusy()) void submit()

@@ -1,6 +1,6 @@
-import Ellipsis from 'lucide-solid/icons/ellipsis'
-import { createSignal, For, onMount, Show, type Component, type JSX } from 'solid-js'
-import { Dynamic } from 'solid-js/web'
+import Ellipsis from '@lucide/solid/icons/ellipsis'
+import { dynamic, type JSX } from '@solidjs/web'
+import { createSignal, For, onSettled, Show, type Component } from 'solid-js'
 import { Button, IconButton } from './Button'
 import styles from './Menu.module.css'
 import { attempt } from './toast'
@@ -30,7 +30,7 @@ export function MenuPopup(props: {
   let menu!: HTMLDivElement
   const enabled = () => [...menu.querySelectorAll<HTMLElement>('button:enabled')]
 
-  onMount(() => {
+  onSettled(() => {
     menu.showPopover({ source: props.source })
     const within = (start: number, room: number) => `${Math.max(MARGIN, Math.min(start, room - MARGIN))}px`
     menu.style.left = within(props.at.x, innerWidth - menu.offsetWidth)
@@ -56,31 +56,34 @@ export function MenuPopup(props: {
       popover="auto"
       role="menu"
       aria-label={props.label}
-      on:keydown={onKeyDown}
-      on:toggle={(event) => event.newState === 'closed' && props.onClose()}
+      onKeyDown={onKeyDown}
+      onToggle={(event) => event.newState === 'closed' && props.onClose()}
     >
       <For each={props.items}>
-        {(item) => (
-          <button
-            type="button"
-            class={styles.item}
-            role="menuitem"
-            tabindex={-1}
-            disabled={item.disabled}
-            data-danger={item.danger}
-            onPointerMove={(event) => event.currentTarget.focus()}
-            onClick={() => {
-              menu.hidePopover()
-              void attempt(item.run)
-            }}
-          >
-            <Dynamic component={item.icon} />
-            <span class="truncate">{item.label}</span>
-            <Show when={item.detail}>
-              <small aria-hidden="true">{item.detail}</small>
-            </Show>
-          </button>
-        )}
+        {(item) => {
+          const Icon = dynamic(() => item.icon)
+          return (
+            <button
+              type="button"
+              class={styles.item}
+              role="menuitem"
+              tabindex={-1}
+              disabled={item.disabled}
+              data-danger={item.danger}
+              onPointerMove={(event) => event.currentTarget.focus()}
+              onClick={() => {
+                menu.hidePopover()
+                void attempt(item.run)
+              }}
+            >
+              <Icon />
+              <span class="truncate">{item.label}</span>
+              <Show when={item.detail}>
+                <small aria-hidden="true">{item.detail}</small>
+              </Show>
+            </button>
+          )
+        }}
       </For>
     </div>
   )
@@ -96,11 +99,11 @@ export function Menu(props: {
   children?: JSX.Element
 }) {
   const [source, setSource] = createSignal<HTMLElement>()
+  const Trigger = 'children' in props ? Button : IconButton
   const below = (box: DOMRect) => ({ x: box.left, y: box.bottom + 4 })
   return (
     <>
-      <Dynamic
-        component={'children' in props ? Button : IconButton}
+      <Trigger
         variant="ghost"
         size={props.size}
         class={props.class}
@@ -108,11 +111,11 @@ export function Menu(props: {
         label={props.label}
         aria-label={props.label}
         aria-haspopup="menu"
-        aria-expanded={source() !== undefined}
+        aria-expanded={source() ? 'true' : 'false'}
         onClick={(event) => setSource(source() ? undefined : event.currentTarget)}
       >
         {props.children}
-      </Dynamic>
+      </Trigger>
       <Show when={source()}>
         {(button) => (
           <MenuPopup

@@ -1,6 +1,7 @@
-import Info from 'lucide-solid/icons/info'
-import TriangleAlert from 'lucide-solid/icons/triangle-exclamation-point'
-import type { JSX, ParentProps } from 'solid-js'
+import Info from '@lucide/solid/icons/info'
+import TriangleAlert from '@lucide/solid/icons/triangle-exclamation-point'
+import type { JSX } from '@solidjs/web'
+import type { ParentProps } from 'solid-js'
 import styles from './status.module.css'
 
 /** A message in place. As a `banner`, it runs from edge to edge at the top of a panel. */

@@ -14,9 +14,12 @@ export function NumberField(props: {
   let input!: HTMLInputElement
   const typed = () => (input.value === '' ? undefined : input.valueAsNumber)
   // Writing back what is being typed would turn "0.0" into "0".
-  createEffect(() => {
-    if (props.value !== typed()) input.value = String(props.value ?? '')
-  })
+  createEffect(
+    () => props.value,
+    (value) => {
+      if (value !== typed()) input.value = String(value ?? '')
+    },
+  )
   return (
     <Field label={props.label} hint={props.hint} error={props.error}>
       <input

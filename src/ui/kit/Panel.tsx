@@ -1,5 +1,6 @@
-import TriangleAlert from 'lucide-solid/icons/triangle-exclamation-point'
-import { ErrorBoundary, splitProps, type ComponentProps } from 'solid-js'
+import TriangleAlert from '@lucide/solid/icons/triangle-exclamation-point'
+import type { ComponentProps } from '@solidjs/web'
+import { createEffect, Errored, Loading, omit } from 'solid-js'
 import { messageOf } from '../../fs/text'
 import { Button } from './Button'
 import { Empty } from './Empty'
@@ -7,26 +8,29 @@ import styles from './Panel.module.css'
 
 /** A flex column that says so while its lazy child loads, and that fails without taking the page with it. */
 export function Panel(props: ComponentProps<'div'> & { name: string }) {
-  const [own, rest] = splitProps(props, ['name', 'class', 'children'])
+  const rest = omit(props, 'name', 'class', 'children')
   return (
-    <div class={`${styles.panel} ${own.class ?? ''}`} {...rest}>
-      <ErrorBoundary
-        fallback={(error, reset) => {
-          console.error(error)
-          return (
-            <Empty
-              icon={TriangleAlert}
-              title={`${own.name} stopped working`}
-              action={<Button onClick={reset}>Try again</Button>}
-            >
-              <p>{messageOf(error)}</p>
-              <p>If it happens again, reload the page.</p>
-            </Empty>
-          )
-        }}
-      >
-        {own.children}
-      </ErrorBoundary>
+    <div class={[styles.panel, props.class]} {...rest}>
+      <Errored fallback={(error, reset) => <Failure name={props.name} error={error()} onRetry={reset} />}>
+        <Loading>{props.children}</Loading>
+      </Errored>
     </div>
+  )
+}
+
+function Failure(props: { name: string; error: unknown; onRetry(): void }) {
+  createEffect(
+    () => props.error,
+    (error) => console.error(error),
+  )
+  return (
+    <Empty
+      icon={TriangleAlert}
+      title={`${props.name} stopped working`}
+      action={<Button onClick={() => props.onRetry()}>Try again</Button>}
+    >
+      <p>{messageOf(props.error)}</p>
+      <p>If it happens again, reload the page.</p>
+    </Empty>
   )
 }

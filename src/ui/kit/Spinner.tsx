@@ -5,7 +5,7 @@ export function Spinner(props: { label?: string }) {
 }
 
 /** Fills a panel that is on its way. */
-export function Loading(props: { label?: string }) {
+export function Pending(props: { label?: string }) {
   return (
     <div class={styles.empty}>
       <Spinner />

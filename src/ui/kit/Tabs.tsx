@@ -1,5 +1,6 @@
-import X from 'lucide-solid/icons/x'
-import { createEffect, For, Show, type JSX } from 'solid-js'
+import X from '@lucide/solid/icons/x'
+import type { JSX } from '@solidjs/web'
+import { createEffect, For, Show } from 'solid-js'
 import styles from './Tabs.module.css'
 
 const MIDDLE_BUTTON = 1
@@ -17,7 +18,9 @@ export function Tabs<Item>(props: {
   let list!: HTMLDivElement
   const selectedIndex = () => props.items.indexOf(props.selected!)
   const tabAt = (index: number) => list.children[index] as HTMLElement | undefined
-  createEffect(() => tabAt(selectedIndex())?.scrollIntoView({ block: 'nearest', inline: 'nearest' }))
+  createEffect(selectedIndex, (index) => {
+    tabAt(index)?.scrollIntoView({ block: 'nearest', inline: 'nearest' })
+  })
 
   function onKeyDown(event: KeyboardEvent, index: number) {
     const count = props.items.length
@@ -40,7 +43,7 @@ export function Tabs<Item>(props: {
             class={styles.tab}
             role="tab"
             title={props.tooltip?.(item)}
-            aria-selected={item === props.selected}
+            aria-selected={item === props.selected ? 'true' : 'false'}
             tabindex={index() === Math.max(0, selectedIndex()) ? 0 : -1}
             onClick={() => props.onSelect(item)}
             onAuxClick={(event) => event.button === MIDDLE_BUTTON && props.onClose?.(item)}
@@ -52,7 +55,7 @@ export function Tabs<Item>(props: {
                 class={styles.close}
                 aria-hidden="true"
                 title="Close (Delete)"
-                on:click={(event) => {
+                onClick={(event) => {
                   event.stopPropagation()
                   props.onClose?.(item)
                 }}

@@ -1,5 +1,5 @@
-import { createSignal, onMount, type JSX } from 'solid-js'
-import { render } from 'solid-js/web'
+import { render, type JSX } from '@solidjs/web'
+import { createSignal, onSettled } from 'solid-js'
 import { messageOf } from '../../fs/text'
 import { Button } from './Button'
 import { Dialog, DialogActions } from './Dialog'
@@ -62,7 +62,7 @@ export function prompt(question: TextQuestion): Promise<boolean> {
     let input!: HTMLInputElement
     const [error, setError] = createSignal<string>()
     const [busy, setBusy] = createSignal(false)
-    onMount(() => input.setSelectionRange(...(question.select ?? [0, input.value.length])))
+    onSettled(() => input.setSelectionRange(...(question.select ?? [0, input.value.length])))
 
     async function submit() {
       setBusy(true)
@@ -88,13 +88,13 @@ export function prompt(question: TextQuestion): Promise<boolean> {
             <Field label={question.label} hint={question.hint} error={error()}>
               <input
                 ref={input}
-                value={question.value ?? ''}
+                defaultValue={question.value ?? ''}
                 autofocus
                 required
                 pattern=".*\S.*"
                 autocomplete="off"
                 autocapitalize="off"
-                spellcheck={false}
+                spellcheck="false"
               />
             </Field>
             <DialogActions>

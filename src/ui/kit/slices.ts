@@ -1,5 +1,5 @@
 // Work that is too long for one task of the main thread.
-import { createSignal, onCleanup, type Accessor } from 'solid-js'
+import { createSignal, flush, onCleanup, type Accessor } from 'solid-js'
 
 const SLICE_MS = 10
 
@@ -30,9 +30,15 @@ export function inSlices<Result>(work: Work<Result>): Sliced<Result> {
       const step = work.next()
       if (step.done) return step.value
     }
-    cancel = inOwnTask(() => setResult(slice) && waiting?.())
+    cancel = inOwnTask(() => {
+      const result = slice()
+      if (result === undefined) return
+      // The job that waits reads the result, and what follows from it.
+      flush(() => setDone({ result }))
+      waiting?.()
+    })
     return undefined
   }
-  const [result, setResult] = createSignal(slice())
-  return { result, whenDone: (job) => (result() ? job() : void (waiting = job)) }
+  const [done, setDone] = createSignal({ result: slice() })
+  return { result: () => done().result, whenDone: (job) => (done().result ? job() : void (waiting = job)) }
 }

@@ -1,5 +1,6 @@
-import TriangleAlert from 'lucide-solid/icons/triangle-exclamation-point'
-import X from 'lucide-solid/icons/x'
+import TriangleAlert from '@lucide/solid/icons/triangle-exclamation-point'
+import X from '@lucide/solid/icons/x'
+import { Portal } from '@solidjs/web'
 import { createEffect, createSignal, For, Show } from 'solid-js'
 import { messageOf } from '../../fs/text'
 import { Button, IconButton } from './Button'
@@ -16,7 +17,8 @@ interface Toast {
 const SHOWN_MS = 8000
 const AT_ONCE = 3
 
-const [toasts, setToasts] = createSignal<Toast[]>([])
+// What is being disposed of may have something to say.
+const [toasts, setToasts] = createSignal<Toast[]>([], { ownedWrite: true })
 
 const dismiss = (gone: Toast) => setToasts((all) => all.filter((it) => it !== gone))
 
@@ -38,36 +40,41 @@ export async function attempt<Result>(action: () => Result): Promise<Awaited<Res
 
 export function Toasts() {
   let host!: HTMLDivElement
-  createEffect(() => {
-    if (host.parentElement !== topLayer()) topLayer().append(host)
-    host.togglePopover(toasts().length > 0)
-  })
+  // Moving to another layer closes a popover.
+  createEffect(
+    () => ({ layer: topLayer(), hasToasts: toasts().length > 0 }),
+    ({ layer, hasToasts }) => {
+      if (layer.isConnected) host.togglePopover(hasToasts)
+    },
+  )
   return (
-    <div ref={host} class={styles.toasts} popover="manual">
-      <For each={toasts()}>
-        {(shown) => (
-          <div class={styles.toast} role={shown.tone ? 'alert' : 'status'}>
-            <Show when={shown.tone}>
-              <TriangleAlert />
-            </Show>
-            <p>{shown.message}</p>
-            <Show when={shown.action}>
-              {(action) => (
-                <Button
-                  size="small"
-                  onClick={() => {
-                    void attempt(action().run)
-                    dismiss(shown)
-                  }}
-                >
-                  {action().label}
-                </Button>
-              )}
-            </Show>
-            <IconButton icon={X} label="Dismiss" size="small" onClick={() => dismiss(shown)} />
-          </div>
-        )}
-      </For>
-    </div>
+    <Portal mount={topLayer()}>
+      <div ref={host} class={styles.toasts} popover="manual">
+        <For each={toasts()}>
+          {(shown) => (
+            <div class={styles.toast} role={shown.tone ? 'alert' : 'status'}>
+              <Show when={shown.tone}>
+                <TriangleAlert />
+              </Show>
+              <p>{shown.message}</p>
+              <Show when={shown.action}>
+                {(action) => (
+                  <Button
+                    size="small"
+                    onClick={() => {
+                      void attempt(action().run)
+                      dismiss(shown)
+                    }}
+                  >
+                    {action().label}
+                  </Button>
+                )}
+              </Show>
+              <IconButton icon={X} label="Dismiss" size="small" onClick={() => dismiss(shown)} />
+            </div>
+          )}
+        </For>
+      </div>
+    </Portal>
   )
 }

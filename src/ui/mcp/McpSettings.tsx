@@ -1,9 +1,8 @@
-import Pencil from 'lucide-solid/icons/pencil'
-import Plus from 'lucide-solid/icons/plus'
-import RefreshCw from 'lucide-solid/icons/refresh-cw'
-import Trash from 'lucide-solid/icons/trash'
-import { createSignal, Index, Match, Show, Switch } from 'solid-js'
-import { createStore } from 'solid-js/store'
+import Pencil from '@lucide/solid/icons/pencil'
+import Plus from '@lucide/solid/icons/plus'
+import RefreshCw from '@lucide/solid/icons/refresh-cw'
+import Trash from '@lucide/solid/icons/trash'
+import { createSignal, For, Match, Show, Switch } from 'solid-js'
 import { messageOf, plural } from '../../fs/text'
 import { mcpServersSetting, type McpServer, type McpServers, type McpSignIn } from '../../protocol/mcp'
 import { useApp } from '../app-context'
@@ -33,15 +32,16 @@ export function McpSettings(props: {
   const project = useProjectIfOpen()
   const all = () => settings.get(mcpServersSetting)
   const [edited, setEdited] = createSignal<McpServer | 'new'>()
-  const [statuses, setStatuses] = createStore<Record<string, Status | undefined>>({})
+  const [statuses, setStatuses] = createSignal<Record<string, Status | undefined>>({})
+  const setStatus = (id: string, status: Status) => setStatuses((known) => ({ ...known, [id]: status }))
 
   async function connect(id: string) {
-    setStatuses({ [id]: { is: 'connecting' } })
+    setStatus(id, { is: 'connecting' })
     const status = await props.servers.reconnect(id).then(
       (signIn): Status => (signIn ? { is: 'signed-out', signIn } : { is: 'connected' }),
       (error: unknown): Status => ({ is: 'failed', why: messageOf(error) }),
     )
-    setStatuses({ [id]: status })
+    setStatus(id, status)
   }
 
   async function remove({ id, name }: McpServer) {
@@ -56,7 +56,11 @@ export function McpSettings(props: {
         An MCP server gives the agent more tools. Ask gets none of them; Plan, Prepare and Assess get those
         that only read. Any other tool asks before each call.
       </p>
-      <Index each={all()} fallback={<small>No server yet. Add one by its Streamable HTTP address.</small>}>
+      <For
+        each={all()}
+        keyed={false}
+        fallback={<small>No server yet. Add one by its Streamable HTTP address.</small>}
+      >
         {(server) => (
           <div class={cards.card} role="group" aria-label={server().name}>
             <div class={cards.heading}>
@@ -64,7 +68,7 @@ export function McpSettings(props: {
               <IconButton
                 icon={RefreshCw}
                 label="Reconnect"
-                disabled={statuses[server().id]?.is === 'connecting'}
+                disabled={statuses()[server().id]?.is === 'connecting'}
                 onClick={() => void connect(server().id)}
               />
               <IconButton icon={Pencil} label="Edit server" onClick={() => setEdited(server())} />
@@ -76,7 +80,7 @@ export function McpSettings(props: {
             </div>
             <small class="truncate">{server().url}</small>
             <Connection
-              status={statuses[server().id]}
+              status={statuses()[server().id]}
               onSignIn={(signIn) => void attempt(() => props.signIn(server().id, signIn, project))}
             />
             <Switches
@@ -85,7 +89,7 @@ export function McpSettings(props: {
             />
           </div>
         )}
-      </Index>
+      </For>
       <Row>
         <Button icon={Plus} onClick={() => setEdited('new')}>
           Add server
@@ -163,7 +167,7 @@ function Switches(props: { server: McpServer; update(change: Parameters<McpServe
       <Show when={props.server.tools.length > 0}>
         <Fold summary={`${count()} of ${plural(props.server.tools.length, 'tool')} on`}>
           <div class={cards.section}>
-            <Index each={props.server.tools}>
+            <For each={props.server.tools} keyed={false}>
               {(tool) => (
                 <Checkbox
                   label={tool().name}
@@ -172,7 +176,7 @@ function Switches(props: { server: McpServer; update(change: Parameters<McpServe
                   onChange={(on) => setOn(tool().name, on)}
                 />
               )}
-            </Index>
+            </For>
           </div>
         </Fold>
       </Show>

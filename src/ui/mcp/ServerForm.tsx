@@ -1,5 +1,4 @@
-import { onMount } from 'solid-js'
-import { createStore } from 'solid-js/store'
+import { createStore, onSettled } from 'solid-js'
 import { mcpCredentialsSetting, type McpServer, type McpServerDraft } from '../../protocol/mcp'
 import { useApp } from '../app-context'
 import { Button } from '../kit/Button'
@@ -14,7 +13,7 @@ export function ServerForm(props: {
   const { settings } = useApp()
   const [typed, setTyped] = createStore<Partial<McpServerDraft>>({})
   let first!: HTMLInputElement
-  onMount(() => first.focus())
+  onSettled(() => first.focus())
 
   function draft(): McpServerDraft {
     const { id = '', name = '', url = '' } = props.server ?? {}
@@ -36,11 +35,12 @@ export function ServerForm(props: {
   }
 
   const bound = (field: keyof McpServerDraft) => ({
-    spellcheck: false,
+    spellcheck: 'false' as const,
     get value() {
       return draft()[field]
     },
-    onInput: (event: { currentTarget: { value: string } }) => setTyped(field, event.currentTarget.value),
+    onInput: (event: { currentTarget: { value: string } }) =>
+      setTyped((fields) => void (fields[field] = event.currentTarget.value)),
   })
 
   return (

@@ -1,8 +1,7 @@
-import Pencil from 'lucide-solid/icons/pencil'
-import Plus from 'lucide-solid/icons/plus'
-import Trash from 'lucide-solid/icons/trash'
-import { createSignal, Index, onMount, Show } from 'solid-js'
-import { createStore } from 'solid-js/store'
+import Pencil from '@lucide/solid/icons/pencil'
+import Plus from '@lucide/solid/icons/plus'
+import Trash from '@lucide/solid/icons/trash'
+import { createSignal, For, onSettled, Show } from 'solid-js'
 import {
   deleteMemory,
   isCore,
@@ -40,8 +39,9 @@ export default function MemorySettings() {
         What the agent knows in every chat. All modes read it; only Prepare, Build and Agent can change it.
       </p>
       <div>
-        <Index
+        <For
           each={memoriesIn(settings)}
+          keyed={false}
           fallback={<small>Nothing yet. Add a memory, or tell the agent to remember something.</small>}
         >
           {(memory) => (
@@ -62,7 +62,7 @@ export default function MemorySettings() {
               </p>
             </div>
           )}
-        </Index>
+        </For>
       </div>
       <Row>
         <Button icon={Plus} onClick={() => setEdited(BLANK)}>
@@ -81,16 +81,17 @@ export default function MemorySettings() {
 
 function MemoryForm(props: { original: Memory; onDone(): void }) {
   const { settings } = useProject()
-  const [draft, setDraft] = createStore({ ...props.original })
+  const [draft, setDraft] = createSignal(() => props.original)
+  const change = (part: Partial<Memory>) => setDraft((held) => ({ ...held, ...part }))
   let title!: HTMLInputElement
-  onMount(() => title.focus())
+  onSettled(() => title.focus())
 
   async function save() {
     const { original } = props
-    const isMoved = titleKey(draft.title) !== titleKey(original.title) || draft.shared !== original.shared
-    if (isMoved && twinOf(settings, draft))
+    const isMoved = titleKey(draft().title) !== titleKey(original.title) || draft().shared !== original.shared
+    if (isMoved && twinOf(settings, draft()))
       throw new Error('Another memory has that title. Choose a new one.')
-    await saveMemory(settings, draft)
+    await saveMemory(settings, draft())
     if (isMoved && twinOf(settings, original)) await deleteMemory(settings, original)
     props.onDone()
   }
@@ -101,14 +102,14 @@ function MemoryForm(props: { original: Memory; onDone(): void }) {
         <input
           ref={title}
           required
-          value={draft.title}
-          onInput={(event) => setDraft('title', event.currentTarget.value)}
+          value={draft().title}
+          onInput={(event) => change({ title: event.currentTarget.value })}
         />
       </Field>
       <Field
         label="Text"
         hint={
-          isCore(draft)
+          isCore(draft())
             ? `Up to ${MEMORY_LIMITS.core} characters it is a core memory, which goes with every chat.`
             : 'This is a note. The agent sees its title, and reads the rest when it needs to.'
         }
@@ -116,11 +117,11 @@ function MemoryForm(props: { original: Memory; onDone(): void }) {
         <textarea
           required
           rows={8}
-          value={draft.text}
-          onInput={(event) => setDraft('text', event.currentTarget.value)}
+          value={draft().text}
+          onInput={(event) => change({ text: event.currentTarget.value })}
         />
       </Field>
-      <Checkbox label="For all projects" checked={draft.shared} onChange={(shared) => setDraft({ shared })} />
+      <Checkbox label="For all projects" checked={draft().shared} onChange={(shared) => change({ shared })} />
       <Row>
         <Button type="submit" variant="primary">
           Keep memory

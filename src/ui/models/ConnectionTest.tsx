@@ -1,4 +1,4 @@
-import { createEffect, createMemo, createSignal, Match, on, onCleanup, Switch } from 'solid-js'
+import { createEffect, createMemo, createSignal, Match, onCleanup, Switch } from 'solid-js'
 import type { ModelConfig } from '../../protocol/model'
 import type { Diagnosis, ModelServices } from '../../protocol/model-services'
 import { Notice } from '../kit/Notice'
@@ -21,7 +21,7 @@ export function createConnectionTest(
     setState(undefined)
   }
   const subject = createMemo(() => `${config().baseUrl} ${config().apiKey} ${config().name}`)
-  createEffect(on(subject, cancel, { defer: true }))
+  createEffect(subject, cancel, { defer: true })
   onCleanup(() => request?.abort())
 
   async function run(): Promise<void> {
@@ -41,7 +41,12 @@ export function TestResult(props: { state: TestState }) {
   const diagnosis = () => (props.state === 'running' ? undefined : props.state)
   const size = () => diagnosis()?.contextWindow?.toLocaleString('en')
   let box!: HTMLDivElement
-  createEffect(() => props.state && box.scrollIntoView({ block: 'nearest' }))
+  createEffect(
+    () => props.state,
+    (state) => {
+      if (state) box.scrollIntoView({ block: 'nearest' })
+    },
+  )
   return (
     <div ref={box} hidden={!props.state}>
       <Switch>

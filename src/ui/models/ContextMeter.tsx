@@ -1,4 +1,4 @@
-import { createMemo, createResource, Show } from 'solid-js'
+import { createDeferred, createMemo, Show } from 'solid-js'
 import { liveEntries } from '../../chat/log'
 import type { ModelConfig } from '../../protocol/model'
 import { withKey } from '../../protocol/model-settings'
@@ -19,12 +19,14 @@ export function ContextMeter(props: { windowOf(config: ModelConfig): Promise<num
   const used = createMemo(() => contextUsed(liveEntries(conversation.log())))
   const total = createMemo(() => totalOf(chargesIn(conversation.log())))
   const subject = createMemo(() => used() !== undefined && model())
-  const [lookedUp] = createResource(
-    subject,
-    (it) => props.windowOf(withKey(app.settings, it)).catch(() => undefined),
-    { initialValue: undefined },
+  const lookedUp = createDeferred(
+    async () => {
+      const it = subject()
+      return it ? props.windowOf(withKey(app.settings, it)).catch(() => undefined) : undefined
+    },
+    { loadingValue: undefined },
   )
-  const window = () => lookedUp.latest ?? model()?.contextWindow
+  const window = () => lookedUp() ?? model()?.contextWindow
 
   const percent = () => {
     const [tokens, size] = [used(), window()]

@@ -1,5 +1,4 @@
-import { createSignal, createUniqueId, For, onMount, Show } from 'solid-js'
-import { createStore, reconcile } from 'solid-js/store'
+import { createSignal, createUniqueId, For, onSettled, Show } from 'solid-js'
 import type { ModelConfig } from '../../protocol/model'
 import type { Diagnosis, ModelServices } from '../../protocol/model-services'
 import {
@@ -21,75 +20,79 @@ import { ModelLimits } from './ModelLimits'
 import styles from './models.module.css'
 import { createSuggestions } from './suggestions'
 
-const VERBATIM = { autocomplete: 'off', autocapitalize: 'off', spellcheck: false } as const
+const VERBATIM = { autocomplete: 'off', autocapitalize: 'off', spellcheck: 'false' } as const
 
 export function ModelForm(props: { initial: Draft; services: ModelServices; takesFocus: boolean }) {
   const app = useApp()
   const { settings } = app
-  // oxlint-disable-next-line solid/reactivity -- The form is made anew for each model.
+  // The form is made anew for each model.
   const { initial, services } = props
   const listId = createUniqueId()
-  const [draft, setDraft] = createStore(structuredClone(initial))
+  const [draft, setDraft] = createSignal(initial)
+  const change = (part: Partial<Draft>) => setDraft((held) => ({ ...held, ...part }))
   const [isChecked, setChecked] = createSignal(false)
   /** By origin. One typed before there was a URL is under '', and goes with the URL that follows. */
-  const [typedKeys, setTypedKeys] = createStore<Record<string, string | undefined>>({})
+  const [typedKeys, setTypedKeys] = createSignal<Record<string, string | undefined>>({})
+  const typeKey = (key: string) => setTypedKeys((keys) => ({ ...keys, '': undefined, [origin()]: key }))
 
-  const preset = () => presetOf(draft.provider)
-  const origin = () => originOf(draft.baseUrl)
-  const typedKey = () => typedKeys[origin()] ?? typedKeys[''] ?? settings.get(apiKeysSetting)[origin()] ?? ''
+  const preset = () => presetOf(draft().provider)
+  const origin = () => originOf(draft().baseUrl)
+  const typedKey = () =>
+    typedKeys()[origin()] ?? typedKeys()[''] ?? settings.get(apiKeysSetting)[origin()] ?? ''
   const apiKey = () => typedKey().trim()
-  const config = (): ModelConfig => ({ ...modelOf(draft), apiKey: apiKey() })
-  const errors = (): DraftErrors => (isChecked() ? draftErrors(draft, apiKey()) : {})
+  const config = (): ModelConfig => ({ ...modelOf(draft()), apiKey: apiKey() })
+  const errors = (): DraftErrors => (isChecked() ? draftErrors(draft(), apiKey()) : {})
 
   const suggestions = createSuggestions(services, config)
   const test = createConnectionTest(services, config, learn)
 
   let form!: HTMLFormElement
   // A form that replaces another was asked for from the list below it, and may be out of sight.
-  onMount(() => props.takesFocus && form.querySelector('select')?.focus())
+  onSettled(() => {
+    if (props.takesFocus) form.querySelector('select')?.focus()
+  })
 
   let describesName = initial.name !== ''
 
   function learn({ contextWindow, callsTools }: Diagnosis): void {
     describesName = true
-    if (contextWindow) setDraft({ contextWindow })
-    if (callsTools !== undefined) setDraft({ callsTools })
+    if (contextWindow) change({ contextWindow })
+    if (callsTools !== undefined) change({ callsTools })
   }
 
   function bindLooseKey(): void {
-    if (origin() && typedKeys[''] !== undefined) setTypedKeys({ [origin()]: typedKeys[''], '': undefined })
+    const loose = typedKeys()['']
+    if (origin() && loose !== undefined) typeKey(loose)
   }
 
   function chooseProvider(provider: string): void {
-    if (provider === draft.provider) return
-    setTypedKeys('', undefined)
+    if (provider === draft().provider) return
+    setTypedKeys((keys) => ({ ...keys, '': undefined }))
     setChecked(false)
     describesName = provider === initial.provider && initial.name !== ''
     // Another provider makes another entry, so that the one in the list stays.
-    setDraft(
-      reconcile(provider === initial.provider ? structuredClone(initial) : newDraft(provider), { key: null }),
-    )
+    setDraft(provider === initial.provider ? initial : newDraft(provider))
   }
 
   /** What was stored or found for one model says nothing about another. What the user has typed since stays. */
   function rename(name: string): void {
-    const isBack = name !== '' && name === initial.name && draft.id === initial.id
+    const isBack = name !== '' && name === initial.name && draft().id === initial.id
     if (isBack || describesName) {
-      const { contextWindow, callsTools, price } = isBack ? initial : newDraft(draft.provider)
-      setDraft({ contextWindow, callsTools, price: { ...price } })
+      const { contextWindow, callsTools, price } = isBack ? initial : newDraft(draft().provider)
+      change({ contextWindow, callsTools, price })
     }
     describesName = isBack
-    setDraft({ name })
+    change({ name })
   }
 
   function isValid(): boolean {
     setChecked(true)
-    return Object.keys(errors()).length === 0
+    return Object.keys(draftErrors(draft(), apiKey())).length === 0
   }
 
   async function save(): Promise<void> {
     if (!isValid()) return
-    const model = modelOf(draft)
+    const model = modelOf(draft())
     model.contextWindow ??= suggestions.list().find(({ name }) => name === model.name)?.contextWindow
     const models = settings.get(modelsSetting)
     const own = models.findIndex(({ id }) => id === model.id)
@@ -115,7 +118,7 @@ export function ModelForm(props: { initial: Draft; services: ModelServices; take
       <Stack>
         <div class={styles.server}>
           <Field label="Provider">
-            <select value={draft.provider} onChange={(event) => chooseProvider(event.currentTarget.value)}>
+            <select value={draft().provider} onChange={(event) => chooseProvider(event.currentTarget.value)}>
               <For each={PRESETS}>{({ id, label }) => <option value={id}>{label}</option>}</For>
             </select>
           </Field>
@@ -124,8 +127,8 @@ export function ModelForm(props: { initial: Draft; services: ModelServices; take
               {...VERBATIM}
               inputmode="url"
               placeholder="http://localhost:8000/v1"
-              value={draft.baseUrl}
-              onInput={(event) => setDraft({ baseUrl: event.currentTarget.value })}
+              value={draft().baseUrl}
+              onInput={(event) => change({ baseUrl: event.currentTarget.value })}
               onBlur={bindLooseKey}
             />
           </Field>
@@ -149,9 +152,9 @@ export function ModelForm(props: { initial: Draft; services: ModelServices; take
               {...VERBATIM}
               type="password"
               value={typedKey()}
-              onInput={(event) => setTypedKeys({ '': undefined, [origin()]: event.currentTarget.value })}
+              onInput={(event) => typeKey(event.currentTarget.value)}
             />
-            <Show when={draft.provider === 'openrouter' && origin()}>
+            <Show when={draft().provider === 'openrouter' && origin()}>
               <Button onClick={() => void attempt(() => services.signIn(config().baseUrl))}>
                 Sign in with OpenRouter
               </Button>
@@ -171,8 +174,8 @@ export function ModelForm(props: { initial: Draft; services: ModelServices; take
             {...VERBATIM}
             list={listId}
             placeholder="Choose one, or type its name"
-            value={draft.name}
-            onFocus={() => Object.keys(serverErrors(draft, apiKey())).length === 0 && suggestions.load()}
+            value={draft().name}
+            onFocus={() => Object.keys(serverErrors(draft(), apiKey())).length === 0 && suggestions.load()}
             onInput={(event) => rename(event.currentTarget.value)}
           />
           <datalist id={listId}>
@@ -183,7 +186,7 @@ export function ModelForm(props: { initial: Draft; services: ModelServices; take
             {suggestions.status()}
           </small>
         </Field>
-        <ModelLimits draft={draft} setDraft={setDraft} error={errors().price} />
+        <ModelLimits draft={draft()} onChange={change} error={errors().price} />
         <Row>
           <Button type="submit" variant="primary">
             Save

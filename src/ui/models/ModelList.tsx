@@ -1,7 +1,7 @@
-import ArrowUp from 'lucide-solid/icons/arrow-up'
-import Pencil from 'lucide-solid/icons/pencil'
-import X from 'lucide-solid/icons/x'
-import { Index, Show } from 'solid-js'
+import ArrowUp from '@lucide/solid/icons/arrow-up'
+import Pencil from '@lucide/solid/icons/pencil'
+import X from '@lucide/solid/icons/x'
+import { For, Show } from 'solid-js'
 import { modelInUse, modelsSetting, storeModels, type SavedModel } from '../../protocol/model-settings'
 import { presetOf } from '../../protocol/presets'
 import { useApp } from '../app-context'
@@ -24,7 +24,7 @@ export function ModelList(props: { onEdit(model: SavedModel): void; onRemoved(mo
   return (
     <>
       <ul class={styles.list}>
-        <Index each={models()}>
+        <For each={models()} keyed={false}>
           {(model, index) => (
             <li>
               <span class="truncate">
@@ -54,7 +54,7 @@ export function ModelList(props: { onEdit(model: SavedModel): void; onRemoved(mo
               />
             </li>
           )}
-        </Index>
+        </For>
       </ul>
       <small>When the one in use keeps failing, the chat goes to each fallback in turn, from the top.</small>
     </>

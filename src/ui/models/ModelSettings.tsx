@@ -1,5 +1,5 @@
-import Plus from 'lucide-solid/icons/plus'
-import { createSignal, Show } from 'solid-js'
+import Plus from '@lucide/solid/icons/plus'
+import { createSignal, Show, untrack } from 'solid-js'
 import type { ModelServices } from '../../protocol/model-services'
 import { modelInUse, modelsSetting } from '../../protocol/model-settings'
 import { useApp } from '../app-context'
@@ -16,7 +16,7 @@ export function ModelSettings(props: { services: ModelServices }) {
     const model = modelInUse(settings)
     return model ? draftOf(model) : newDraft('openai')
   }
-  const first = takeProposedDraft() ?? inUse()
+  const first = takeProposedDraft() ?? untrack(inUse)
   const [opened, setOpened] = createSignal(first)
 
   return (

@@ -1,4 +1,4 @@
-import { createMemo, createResource, createSignal, For, Show, untrack } from 'solid-js'
+import { createDeferred, createMemo, createSignal, For, Loading, Show, untrack } from 'solid-js'
 import type { LogEntry } from '../../chat/entry'
 import { presetOf } from '../../protocol/presets'
 import { spendingCapSetting } from '../../protocol/settings'
@@ -17,19 +17,16 @@ const modelName = ({ model }: Charge): string =>
 
 export function UsageSettings(props: { loadLog(chat: string): Promise<LogEntry[]> }) {
   const { settings, chats } = useProject()
-  const [byChat] = createResource(
-    () => chats.list(),
-    async (list) => {
-      const groups: Group[] = []
-      // One log at a time, and only its figures are kept: together they can be very large.
-      for (const { id, title } of list) {
-        const charges = chargesIn(await props.loadLog(id))
-        groups.push([title, charges.map(({ model, usage }) => ({ model, usage }))])
-      }
-      return groups.filter(([, charges]) => charges.length > 0)
-    },
-  )
-  const all = createMemo(() => byChat.latest?.flatMap(([, charges]) => charges) ?? [])
+  const byChat = createDeferred(async () => {
+    const groups: Group[] = []
+    // One log at a time, and only its figures are kept: together they can be very large.
+    for (const { id, title } of chats.list()) {
+      const charges = chargesIn(await props.loadLog(id))
+      groups.push([title, charges.map(({ model, usage }) => ({ model, usage }))])
+    }
+    return groups.filter(([, charges]) => charges.length > 0)
+  })
+  const all = createMemo(() => byChat().flatMap(([, charges]) => charges))
 
   function setCap(dollars: number | undefined): void {
     if (dollars === undefined || dollars > 0) void attempt(() => settings.set(spendingCapSetting, dollars))
@@ -38,26 +35,28 @@ export function UsageSettings(props: { loadLog(chat: string): Promise<LogEntry[]
   return (
     <Stack>
       <SpendingCap value={settings.get(spendingCapSetting)} onChange={setCap} />
-      <Show when={all().length > 0} fallback={<p>Tokens and cost show here once a model has answered.</p>}>
-        <UsageTable
-          heading="Total"
-          groups={[
-            ['This chat', chargesIn(chats.current().log())],
-            ['This project', all()],
-          ]}
-        />
-        <UsageTable heading="By model" groups={[...Map.groupBy(all(), modelName)]} />
-        <UsageTable heading="By chat" groups={byChat.latest ?? []} />
-        <Show when={totalOf(all()).unpriced > 0}>
-          <Notice>
-            A cost is unknown where there is no price or no token count, and the cap cannot count it. Give a
-            model its price under Models, Limits and price.
-          </Notice>
+      <Loading>
+        <Show when={all().length > 0} fallback={<p>Tokens and cost show here once a model has answered.</p>}>
+          <UsageTable
+            heading="Total"
+            groups={[
+              ['This chat', chargesIn(chats.current().log())],
+              ['This project', all()],
+            ]}
+          />
+          <UsageTable heading="By model" groups={[...Map.groupBy(all(), modelName)]} />
+          <UsageTable heading="By chat" groups={byChat()} />
+          <Show when={totalOf(all()).unpriced > 0}>
+            <Notice>
+              A cost is unknown where there is no price or no token count, and the cap cannot count it. Give a
+              model its price under Models, Limits and price.
+            </Notice>
+          </Show>
+          <small>
+            Costs come from list prices unless the provider reports them. Its bill has the last word.
+          </small>
         </Show>
-        <small>
-          Costs come from list prices unless the provider reports them. Its bill has the last word.
-        </small>
-      </Show>
+      </Loading>
     </Stack>
   )
 }

@@ -1,4 +1,4 @@
-import { createEffect, createMemo, createSignal, on, onCleanup } from 'solid-js'
+import { createEffect, createMemo, createSignal, onCleanup } from 'solid-js'
 import { messageOf, plural } from '../../fs/text'
 import type { ModelConfig } from '../../protocol/model'
 import type { ListedModel, ModelServices } from '../../protocol/model-services'
@@ -18,7 +18,7 @@ export function createSuggestions(services: ModelServices, config: () => ModelCo
     setStatus(IDLE)
   }
   const server = createMemo(() => `${config().provider} ${config().baseUrl} ${config().apiKey}`)
-  createEffect(on(server, reset, { defer: true }))
+  createEffect(server, reset, { defer: true })
   onCleanup(() => request?.abort())
 
   async function load(): Promise<void> {

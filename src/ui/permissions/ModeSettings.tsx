@@ -1,4 +1,4 @@
-import { createResource, createSignal, For } from 'solid-js'
+import { createMemo, createSignal, For, Loading, untrack } from 'solid-js'
 import type { ModeOverride } from '../../modes/permissions'
 import { MODE_NAMES, MODES, widestMode, type ModeName } from '../../modes/table'
 import { modelsSetting } from '../../protocol/model-settings'
@@ -14,8 +14,9 @@ type ToolSwitch = NonNullable<ModeOverride['tools']>[string]
 
 export function ModeSettings() {
   const { settings, chats } = useProject()
-  const [mode, setMode] = createSignal(widestMode(useApp().mode.choice()))
-  const [catalogue] = createResource(() => chats.catalogue())
+  const [mode, setMode] = createSignal(widestMode(untrack(useApp().mode.choice)))
+  // Asked for once, and not at each change of a setting.
+  const catalogue = createMemo(() => untrack(chats.catalogue))
   const override = () => settings.get(modeOverridesSetting)[mode()] ?? {}
 
   const change = (part: ModeOverride) =>
@@ -29,10 +30,7 @@ export function ModeSettings() {
 
   /** The catalogue leaves out what is denied, which must stay here to be switched back on. */
   const toolNames = () => [
-    ...new Set([
-      ...(catalogue()?.[mode()] ?? []).map(({ name }) => name),
-      ...Object.keys(override().tools ?? {}),
-    ]),
+    ...new Set([...catalogue()[mode()].map(({ name }) => name), ...Object.keys(override().tools ?? {})]),
   ]
 
   function switchTool(name: string, value: ToolSwitch | '') {
@@ -98,23 +96,25 @@ export function ModeSettings() {
       </div>
       <h4 class={styles.heading}>Tools</h4>
       <ul class={styles.list}>
-        <For each={toolNames()}>
-          {(name) => (
-            <li>
-              <code>{name}</code>
-              <select
-                aria-label={name}
-                value={override().tools?.[name] ?? ''}
-                onChange={({ currentTarget }) => switchTool(name, currentTarget.value as ToolSwitch | '')}
-              >
-                <option value="">As the mode says</option>
-                <option value="allow">Allow</option>
-                <option value="ask">Ask</option>
-                <option value="deny">Deny</option>
-              </select>
-            </li>
-          )}
-        </For>
+        <Loading>
+          <For each={toolNames()}>
+            {(name) => (
+              <li>
+                <code>{name}</code>
+                <select
+                  aria-label={name}
+                  value={override().tools?.[name] ?? ''}
+                  onChange={({ currentTarget }) => switchTool(name, currentTarget.value as ToolSwitch | '')}
+                >
+                  <option value="">As the mode says</option>
+                  <option value="allow">Allow</option>
+                  <option value="ask">Ask</option>
+                  <option value="deny">Deny</option>
+                </select>
+              </li>
+            )}
+          </For>
+        </Loading>
       </ul>
     </Stack>
   )

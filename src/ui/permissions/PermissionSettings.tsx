@@ -1,4 +1,4 @@
-import X from 'lucide-solid/icons/x'
+import X from '@lucide/solid/icons/x'
 import { For, Show } from 'solid-js'
 import type { Permissions } from '../../modes/permissions'
 import { MODE_NAMES, MODES, type ModeChoice } from '../../modes/table'

@@ -1,6 +1,6 @@
-import Eraser from 'lucide-solid/icons/eraser'
-import Wrench from 'lucide-solid/icons/wrench'
-import { createEffect, For, on, Show } from 'solid-js'
+import Eraser from '@lucide/solid/icons/eraser'
+import Wrench from '@lucide/solid/icons/wrench'
+import { createEffect, For, Show } from 'solid-js'
 import type { ConsoleEntry } from '../../protocol/preview'
 import { Button, IconButton } from '../kit/Button'
 import { Notice } from '../kit/Notice'
@@ -11,10 +11,10 @@ export function Console(props: { entries: readonly ConsoleEntry[]; onClear(): vo
   let log!: HTMLDivElement
   let follows = true
   createEffect(
-    on(
-      () => props.entries,
-      () => follows && log.scrollTo(0, log.scrollHeight),
-    ),
+    () => props.entries,
+    () => {
+      if (follows) log.scrollTo(0, log.scrollHeight)
+    },
   )
   return (
     <div class={styles.console}>

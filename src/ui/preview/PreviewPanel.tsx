@@ -1,14 +1,14 @@
-import AppWindow from 'lucide-solid/icons/app-window'
-import ArrowLeft from 'lucide-solid/icons/arrow-left'
-import Play from 'lucide-solid/icons/play'
-import RotateCw from 'lucide-solid/icons/rotate-cw'
-import CircleStop from 'lucide-solid/icons/circle-stop'
-import { createSignal, Match, onCleanup, onMount, Show, Switch } from 'solid-js'
+import AppWindow from '@lucide/solid/icons/app-window'
+import ArrowLeft from '@lucide/solid/icons/arrow-left'
+import Play from '@lucide/solid/icons/play'
+import RotateCw from '@lucide/solid/icons/rotate-cw'
+import CircleStop from '@lucide/solid/icons/circle-stop'
+import { createMemo, createSignal, Match, onSettled, Show, Switch } from 'solid-js'
 import { isFailure } from '../../protocol/preview'
 import { Button, IconButton } from '../kit/Button'
 import { Empty } from '../kit/Empty'
 import { Notice } from '../kit/Notice'
-import { Loading, Spinner } from '../kit/Spinner'
+import { Pending, Spinner } from '../kit/Spinner'
 import { Console, Problem } from './Console'
 import type { PreviewControls } from './controls'
 import styles from './Preview.module.css'
@@ -34,7 +34,7 @@ function Server(props: { url: string }) {
           label="Reload the page"
           onClick={() => (frame.src = props.url)}
         />
-        <input aria-label="Address" readOnly value={props.url} />
+        <input aria-label="Address" readonly value={props.url} />
         <span>WebContainer</span>
       </div>
       <div class={styles.stage}>
@@ -57,7 +57,9 @@ function Embedded(props: { preview: PreviewControls }) {
   const state = () => props.preview.state()
   const failures = () => state().entries.filter(isFailure)
   const problem = () => failures().find(({ level }) => level !== 'error') ?? failures()[0]
-  onMount(() => onCleanup(props.preview.show(frames)))
+  // A memo, so that a line in the console does not overwrite an address that is being typed.
+  const address = createMemo(() => state().address)
+  onSettled(() => props.preview.show(frames))
 
   return (
     <>
@@ -71,9 +73,9 @@ function Embedded(props: { preview: PreviewControls }) {
         />
         <input
           aria-label="Address"
-          spellcheck={false}
+          spellcheck="false"
           autocapitalize="off"
-          value={state().address}
+          value={address()}
           onKeyDown={(event) => event.key === 'Enter' && props.preview.go(event.currentTarget.value)}
         />
         <span class={styles.busy}>
@@ -84,7 +86,7 @@ function Embedded(props: { preview: PreviewControls }) {
         <Button
           size="small"
           variant="ghost"
-          aria-expanded={showsConsole()}
+          aria-expanded={showsConsole() ? 'true' : 'false'}
           onClick={() => setShowsConsole(!showsConsole())}
         >
           Console
@@ -115,11 +117,11 @@ function Embedded(props: { preview: PreviewControls }) {
           The page is not answering. It may be in an endless loop.
         </Notice>
       </Show>
-      <Show when={problem()}>{(entry) => <Problem entry={entry()} address={state().address} />}</Show>
+      <Show when={problem()}>{(entry) => <Problem entry={entry()} address={address()} />}</Show>
       <div class={styles.stage}>
         <Switch>
           <Match when={state().status === 'loading'}>
-            <Loading label="Building the page…" />
+            <Pending label="Building the page…" />
           </Match>
           <Match when={state().status === 'empty'}>
             <Empty icon={AppWindow} title="No page to show">

@@ -1,4 +1,5 @@
-import { createResource, ErrorBoundary, Show, Suspense, type JSX } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createMemo, Errored, Loading, Show, untrack } from 'solid-js'
 import { messageOf } from '../../fs/text'
 import { DiffView } from '../kit/DiffView'
 import type { Texts } from './texts'
@@ -11,14 +12,15 @@ export function LoadedDiff(props: {
   load(): Promise<Texts | undefined>
   children?: (texts: Texts) => JSX.Element
 }) {
-  const [texts] = createResource(() => props.load())
+  // Read once, whatever `load` looks at.
+  const texts = createMemo(() => untrack(props.load))
   return (
-    <ErrorBoundary fallback={(error) => <small>This diff could not be read. {messageOf(error)}</small>}>
-      <Suspense fallback={<small>Loading the diff…</small>}>
+    <Errored fallback={(error) => <small>This diff could not be read. {messageOf(error())}</small>}>
+      <Loading fallback={<small>Loading the diff…</small>}>
         <Show when={texts()} keyed fallback={<small>{NO_TEXT}</small>}>
           {(sides) => props.children?.(sides) ?? <DiffView path={props.path} {...sides} />}
         </Show>
-      </Suspense>
-    </ErrorBoundary>
+      </Loading>
+    </Errored>
   )
 }

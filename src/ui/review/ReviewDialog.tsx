@@ -1,4 +1,4 @@
-import { createMemo, createResource, createSignal, For, Show } from 'solid-js'
+import { createMemo, createSignal, For, Show, untrack } from 'solid-js'
 import type { EntryOf } from '../../chat/entry'
 import type { FileVerdict, Verdict } from '../../chat/history'
 import type { Change } from '../../fs/change'
@@ -30,7 +30,9 @@ export default function ReviewDialog(props: {
   onClose(): void
 }) {
   const { files } = useProject().access
-  const { end, history } = props
+  // A turn that has ended never changes.
+  const end = untrack(() => props.end)
+  const { history } = props
   const runs = Map.groupBy(end.receipt.entries(), ([, { path }]) => path)
   const verdictOn = (path: string) => props.verdicts.get(path) ?? OPEN
   const open = createMemo(() => [...runs.keys()].filter((path) => verdictOn(path).whole === 'open'))
@@ -123,7 +125,7 @@ function Hunks(props: {
   history: History
 }) {
   const { change, history, texts } = props
-  const [hunks] = createResource(() => loadHunks(change, props.run, texts), { initialValue: [] })
+  const hunks = createMemo(() => loadHunks(change, props.run, texts))
   const verdictOn = ({ key }: ReviewHunk) => {
     const own = props.verdict.hunks.get(key) ?? 'open'
     return own === 'open' ? props.verdict.whole : own
@@ -133,9 +135,7 @@ function Hunks(props: {
       when={hunks().length > 1}
       fallback={
         <div class={styles.hunk} data-verdict={props.verdict.whole}>
-          <Show when={!hunks.loading}>
-            <DiffView path={change.path} {...texts} />
-          </Show>
+          <DiffView path={change.path} {...texts} />
         </div>
       }
     >

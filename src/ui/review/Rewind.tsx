@@ -1,6 +1,6 @@
-import HistoryIcon from 'lucide-solid/icons/rotate-ccw-clock'
-import Pencil from 'lucide-solid/icons/pencil'
-import Redo from 'lucide-solid/icons/redo-2'
+import HistoryIcon from '@lucide/solid/icons/rotate-ccw-clock'
+import Pencil from '@lucide/solid/icons/pencil'
+import Redo from '@lucide/solid/icons/redo-2'
 import { createMemo, Show } from 'solid-js'
 import type { EntryOf, Rewind } from '../../chat/entry'
 import { redoableRewind } from '../../chat/history'
@@ -17,21 +17,21 @@ export function RewindMenu(props: { message: EntryOf<'user'>; replay: Replay }) 
   const { desk } = useProject()
   const [, setDraft] = useChat().draft
   const history = useHistory(props.replay)
-  const { message } = props
 
   async function edit() {
+    const { message } = props
     if (!(await history.rewind(message, 'both'))) return
     setDraft((typed) => joinDrafts(typed, { text: '', images: message.images ?? [] }))
     desk.draftMessage(message.text)
   }
   const rewind = (label: string, scope: NonNullable<Rewind['scope']>) => ({
     label,
-    run: () => history.rewind(message, scope),
+    run: () => history.rewind(props.message, scope),
   })
   const items = (): MenuItem[] =>
     [
       // A plan is edited on its card, which a rewind brings back.
-      ...(message.builds ? [] : [{ label: 'Edit and send again', icon: Pencil, run: edit }]),
+      ...(props.message.builds ? [] : [{ label: 'Edit and send again', icon: Pencil, run: edit }]),
       rewind('Rewind files and chat', 'both'),
       rewind('Rewind files only', 'files'),
       rewind('Rewind chat only', 'chat'),

@@ -1,7 +1,7 @@
-import ListChecks from 'lucide-solid/icons/list-checks'
-import Redo from 'lucide-solid/icons/redo-2'
-import { createMemo, createSignal, lazy, Show } from 'solid-js'
-import { Portal } from 'solid-js/web'
+import ListChecks from '@lucide/solid/icons/list-checks'
+import Redo from '@lucide/solid/icons/redo-2'
+import { Portal } from '@solidjs/web'
+import { createMemo, createSignal, lazy, Loading, Show } from 'solid-js'
 import type { EntryOf } from '../../chat/entry'
 import { isUndone, verdictsOn } from '../../chat/history'
 import { useChat } from '../chat/chat-context'
@@ -41,12 +41,14 @@ export function TurnActions(props: { end: EntryOf<'end'>; replay: Replay }) {
       </Button>
       <Show when={isOpen()}>
         <Portal>
-          <ReviewDialog
-            end={props.end}
-            verdicts={verdicts()}
-            history={history}
-            onClose={() => setOpen(false)}
-          />
+          <Loading>
+            <ReviewDialog
+              end={props.end}
+              verdicts={verdicts()}
+              history={history}
+              onClose={() => setOpen(false)}
+            />
+          </Loading>
         </Portal>
       </Show>
     </Show>

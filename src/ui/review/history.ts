@@ -1,9 +1,9 @@
-import { createSignal } from 'solid-js'
 import type { EntryOf, Review, Rewind } from '../../chat/entry'
 import { standingTurns, stepsToRedo, stepsToReject, stepsToRestore, stepsToRewind } from '../../chat/history'
 import { liveEntries } from '../../chat/log'
 import { receiptPaths } from '../../chat/view'
 import { invert, type Change } from '../../fs/change'
+import { createFact } from '../../protocol/fact'
 import type { Remote } from '../../protocol/rpc'
 import type { Step, WorkspaceApi } from '../../protocol/workspace'
 import { useChat } from '../chat/chat-context'
@@ -17,7 +17,7 @@ export type Replay = Remote<WorkspaceApi>['replay']
 export type History = ReturnType<typeof useHistory>
 
 /** One step at a time in the whole page, since each is worked out from the log as the last one left it. */
-const [isBusy, setBusy] = createSignal(false)
+const [isBusy, setBusy] = createFact(false)
 
 /** Moves the chat on screen, and its files, back and forth. Each action resolves to whether it happened. */
 export function useHistory(replay: Replay) {

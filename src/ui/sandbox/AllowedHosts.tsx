@@ -1,4 +1,4 @@
-import X from 'lucide-solid/icons/x'
+import X from '@lucide/solid/icons/x'
 import { createSignal, For } from 'solid-js'
 import { messageOf } from '../../fs/text'
 import { allowedHostsSetting, originOf } from '../../protocol/sandbox'
@@ -42,7 +42,7 @@ export default function AllowedHosts() {
           <input
             style={{ flex: 1 }}
             value={written()}
-            spellcheck={false}
+            spellcheck="false"
             autocapitalize="none"
             onInput={(event) => setWritten(event.currentTarget.value)}
             onKeyDown={(event) => event.key === 'Enter' && add(event)}

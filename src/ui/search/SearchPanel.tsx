@@ -1,8 +1,7 @@
-import CaseSensitive from 'lucide-solid/icons/case-sensitive'
-import Regex from 'lucide-solid/icons/regex'
-import WholeWord from 'lucide-solid/icons/whole-word'
-import { createEffect, createSignal, createUniqueId, For, Match, onCleanup, Show, Switch } from 'solid-js'
-import { createStore } from 'solid-js/store'
+import CaseSensitive from '@lucide/solid/icons/case-sensitive'
+import Regex from '@lucide/solid/icons/regex'
+import WholeWord from '@lucide/solid/icons/whole-word'
+import { createEffect, createSignal, createUniqueId, For, Match, Show, Switch } from 'solid-js'
 import { Virtualizer, type VirtualizerHandle } from 'virtua/solid'
 import { basename, dirname } from '../../fs/path'
 import { messageOf, plural } from '../../fs/text'
@@ -11,7 +10,7 @@ import { FileIcon } from '../files/FileIcon'
 import { IconButton } from '../kit/Button'
 import { Empty } from '../kit/Empty'
 import { Notice } from '../kit/Notice'
-import { Loading } from '../kit/Spinner'
+import { Pending } from '../kit/Spinner'
 import { useProject } from '../project-context'
 import styles from './Search.module.css'
 
@@ -19,6 +18,8 @@ const LIMIT = 2000
 const PAUSE_MS = 80
 /** How much of a line is shown before its match, so that the match is in view in a narrow panel. */
 const LEAD = 14
+
+const BLANK = { text: '', glob: '', matchCase: false, wholeWord: false, isRegex: false }
 
 const TOGGLES = [
   { key: 'matchCase', label: 'Match case', icon: CaseSensitive },
@@ -31,13 +32,8 @@ export function SearchPanel(props: { shown: boolean }) {
   const id = createUniqueId()
   let input!: HTMLInputElement
   let list: VirtualizerHandle | undefined
-  const [form, setForm] = createStore({
-    text: '',
-    glob: '',
-    matchCase: false,
-    wholeWord: false,
-    isRegex: false,
-  })
+  const [form, setForm] = createSignal(BLANK)
+  const change = (part: Partial<typeof BLANK>) => setForm((now) => ({ ...now, ...part }))
   const [outcome, setOutcome] = createSignal<{ result?: GrepResult; error?: string }>()
   const [cursor, setCursor] = createSignal(0)
   const result = () => outcome()?.result
@@ -45,21 +41,19 @@ export function SearchPanel(props: { shown: boolean }) {
   const lines = () => result()?.lines ?? []
   const current = () => Math.min(cursor(), lines().length - 1)
 
-  createEffect(() => {
-    if (project.desk.viewRequest()?.view !== 'search') return
+  createEffect(project.desk.viewRequest, (request) => {
+    if (request?.view !== 'search') return
     input.focus()
     input.select()
   })
 
-  createEffect(() => {
-    if (!props.shown) return
-    if (!form.text) return setOutcome()
-    project.tree()
-    const source = form.isRegex ? form.text : form.text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+  /** Returns a function that cancels it. */
+  function search({ text, glob, matchCase, wholeWord, isRegex }: typeof BLANK): () => void {
+    const source = isRegex ? text : text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
     const query = {
-      pattern: form.wholeWord ? `(?<!\\w)(?:${source})(?!\\w)` : source,
-      ignoreCase: !form.matchCase,
-      glob: form.glob.trim() || undefined,
+      pattern: wholeWord ? `(?<!\\w)(?:${source})(?!\\w)` : source,
+      ignoreCase: !matchCase,
+      glob: glob.trim() || undefined,
       limit: LIMIT,
     }
     const controller = new AbortController()
@@ -73,11 +67,18 @@ export function SearchPanel(props: { shown: boolean }) {
         )
         .then((latest) => signal.aborted || setOutcome(latest))
     }, PAUSE_MS)
-    onCleanup(() => {
+    return () => {
       clearTimeout(timer)
       controller.abort()
-    })
-  })
+    }
+  }
+  createEffect(
+    () => props.shown && { asked: form(), tree: project.tree() },
+    (now) => {
+      if (!now) return undefined
+      return now.asked.text ? search(now.asked) : setOutcome()
+    },
+  )
 
   function open(index: number) {
     const line = lines()[index]
@@ -90,8 +91,9 @@ export function SearchPanel(props: { shown: boolean }) {
     if (step === undefined || event.isComposing || lines().length === 0) return
     event.preventDefault()
     if (step === 0) return open(current())
-    setCursor((current() + step + lines().length) % lines().length)
-    list?.scrollToIndex(current(), { align: 'nearest' })
+    const next = (current() + step + lines().length) % lines().length
+    setCursor(next)
+    list?.scrollToIndex(next, { align: 'nearest' })
   }
 
   const summary = ({ more }: GrepResult) =>
@@ -107,10 +109,10 @@ export function SearchPanel(props: { shown: boolean }) {
           aria-controls={lines().length > 0 ? id : undefined}
           aria-activedescendant={lines().length > 0 ? `${id}-${current()}` : undefined}
           placeholder="Search the project"
-          spellcheck={false}
+          spellcheck="false"
           autocapitalize="off"
           onInput={(event) => {
-            setForm('text', event.currentTarget.value)
+            change({ text: event.currentTarget.value })
             setCursor(0)
           }}
           onKeyDown={onKeyDown}
@@ -118,23 +120,23 @@ export function SearchPanel(props: { shown: boolean }) {
         <input
           aria-label="Paths to include"
           placeholder="src/**/*.ts"
-          spellcheck={false}
+          spellcheck="false"
           autocapitalize="off"
-          onInput={(event) => setForm('glob', event.currentTarget.value)}
+          onInput={(event) => change({ glob: event.currentTarget.value })}
         />
         <For each={TOGGLES}>
           {({ key, label, icon }) => (
             <IconButton
               icon={icon}
               label={label}
-              aria-pressed={form[key]}
-              onClick={() => setForm(key, !form[key])}
+              aria-pressed={form()[key] ? 'true' : 'false'}
+              onClick={() => change({ [key]: !form()[key] })}
             />
           )}
         </For>
       </div>
-      <Switch fallback={<Loading label="Searching…" />}>
-        <Match when={!form.text}>
+      <Switch fallback={<Pending label="Searching…" />}>
+        <Match when={!form().text}>
           <Empty title="Search every file">What .gitignore lists is skipped.</Empty>
         </Match>
         <Match when={error()}>
@@ -158,16 +160,18 @@ export function SearchPanel(props: { shown: boolean }) {
             tabindex={0}
             onKeyDown={onKeyDown}
           >
-            <Virtualizer ref={(handle) => (list = handle)} data={lines()} keepMounted={[current()]}>
+            <Virtualizer ref={list} data={lines()} keepMounted={[current()]}>
               {(line, index) => (
                 <div
                   id={`${id}-${index()}`}
                   role="option"
-                  aria-label={`${line.path}:${line.line} ${line.text.trim()}`}
-                  aria-selected={index() === current()}
+                  aria-selected={index() === current() ? 'true' : 'false'}
                   onClick={() => open(index())}
                 >
-                  <Show when={lines()[index() - 1]?.path !== line.path}>
+                  <Show
+                    when={lines()[index() - 1]?.path !== line.path}
+                    fallback={<span class="visually-hidden">{line.path}</span>}
+                  >
                     <div class={styles.file} title={line.path}>
                       <FileIcon path={line.path} />
                       <strong class="truncate">{basename(line.path)}</strong>

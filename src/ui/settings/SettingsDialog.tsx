@@ -1,5 +1,5 @@
-import SettingsIcon from 'lucide-solid/icons/settings'
-import X from 'lucide-solid/icons/x'
+import SettingsIcon from '@lucide/solid/icons/settings'
+import X from '@lucide/solid/icons/x'
 import { createMemo, For, Show } from 'solid-js'
 import { useApp, type App, type View } from '../app-context'
 import { IconButton } from '../kit/Button'
@@ -38,7 +38,7 @@ export function SettingsDialog() {
                   type="button"
                   data-starts-group={groupOf(section) > groupOf(sections()[index() - 1] ?? section)}
                   autofocus={section === current()}
-                  aria-current={section === current()}
+                  aria-current={section === current() ? 'true' : undefined}
                   onClick={() => app.showSettings(section.id)}
                 >
                   {section.title}

@@ -1,8 +1,8 @@
-import Download from 'lucide-solid/icons/download'
-import GitBranch from 'lucide-solid/icons/git-branch'
-import Pencil from 'lucide-solid/icons/pencil'
-import Trash from 'lucide-solid/icons/trash'
-import { createMemo, Index, Show } from 'solid-js'
+import Download from '@lucide/solid/icons/download'
+import GitBranch from '@lucide/solid/icons/git-branch'
+import Pencil from '@lucide/solid/icons/pencil'
+import Trash from '@lucide/solid/icons/trash'
+import { createMemo, For, Show } from 'solid-js'
 import type { ProjectInfo } from '../../protocol/workspace'
 import { useApp } from '../app-context'
 import { Menu, type MenuItem } from '../kit/Menu'
@@ -30,7 +30,7 @@ export function ProjectList() {
         }
       >
         <ul aria-label="Projects">
-          <Index each={projects()}>
+          <For each={projects()} keyed={({ id }) => id}>
             {(project) => (
               <li>
                 <button type="button" class={styles.project} onClick={() => app.navigate(project().id)}>
@@ -43,7 +43,7 @@ export function ProjectList() {
                 <Menu label={`Actions for ${project().name}`} items={actions(project())} />
               </li>
             )}
-          </Index>
+          </For>
         </ul>
       </Show>
     </section>

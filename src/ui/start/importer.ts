@@ -1,5 +1,6 @@
 import { createSignal } from 'solid-js'
 import { messageOf } from '../../fs/text'
+import { createFact } from '../../protocol/fact'
 import type { ImportReport, Progress, ProjectSource } from '../../protocol/workspace'
 import type { App } from '../app-context'
 import { childrenOf, fileOf, fromEntries, fromFolderInput, fromHandle } from '../files/picked'
@@ -11,7 +12,7 @@ const withoutZipEnding = (name: string) => name.replace(/(?<=.)\.zip$/i, '')
 
 /** Makes a project from what the user offers, one at a time, and opens it. */
 export function createImporter(app: App) {
-  const [job, setJob] = createSignal<{ name: string; cancel(): void }>()
+  const [job, setJob] = createFact<{ name: string; cancel(): void } | undefined>(undefined)
   const [progress, setProgress] = createSignal<Progress>()
   const [error, setError] = createSignal<string>()
 
@@ -31,7 +32,7 @@ export function createImporter(app: App) {
     } catch (failure) {
       if (!signal.aborted) setError(`Could not import ${name}. ${messageOf(failure)}`)
     } finally {
-      setJob()
+      setJob(undefined)
     }
   }
 

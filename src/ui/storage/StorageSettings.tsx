@@ -1,4 +1,4 @@
-import { createResource, createSignal, Show } from 'solid-js'
+import { createMemo, createSignal, refresh, Show } from 'solid-js'
 import { formatBytes } from '../../fs/limits'
 import { plural } from '../../fs/text'
 import { PACKAGE_CACHE } from '../../protocol/packages'
@@ -20,6 +20,13 @@ export interface StorageServices extends Pick<Remote<BackupApi>, 'write' | 'desc
   reclaim(onProgress: (progress: Progress) => void, signal: AbortSignal): Promise<number>
 }
 
+type Space = StorageEstimate & { isKept: boolean }
+
+const measureSpace = async (): Promise<Space> => ({
+  ...(await navigator.storage.estimate()),
+  isKept: await navigator.storage.persisted(),
+})
+
 export function StorageSettings(props: { services: StorageServices }) {
   let fileInput!: HTMLInputElement
   const project = useProjectIfOpen()
@@ -27,10 +34,7 @@ export function StorageSettings(props: { services: StorageServices }) {
   const [outcome, setOutcome] = createSignal<string>()
   const [offered, setOffered] = createSignal<BackupSummary & { file: File }>()
   const [withSettings, setWithSettings] = createSignal(false)
-  const [space, { refetch }] = createResource(async () => ({
-    ...(await navigator.storage.estimate()),
-    isKept: await navigator.storage.persisted(),
-  }))
+  const space = createMemo<Space | undefined>(measureSpace, { loadingValue: undefined })
 
   /** `work` resolves to a sentence about what it did. */
   const run = (
@@ -39,7 +43,7 @@ export function StorageSettings(props: { services: StorageServices }) {
     void job.run(async (...args) => {
       setOutcome()
       setOutcome(await work(...args))
-      await refetch()
+      await refresh(space)
     })
 
   async function keep() {
@@ -49,7 +53,7 @@ export function StorageSettings(props: { services: StorageServices }) {
         ? undefined
         : 'The browser said no. It is more likely to agree once Latch is installed as an app, or bookmarked.',
     )
-    await refetch()
+    await refresh(space)
   }
 
   const reclaim = () =>
@@ -91,7 +95,7 @@ export function StorageSettings(props: { services: StorageServices }) {
 
   return (
     <Stack>
-      <Show when={space.latest}>
+      <Show when={space()}>
         {(it) => (
           <>
             <p>

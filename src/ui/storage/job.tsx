@@ -20,7 +20,7 @@ export function createJob() {
     isRunning: () => step() !== undefined,
     cancel: () => running?.abort(),
     async run(work: (onProgress: (step: Step) => void, signal: AbortSignal) => Promise<void>): Promise<void> {
-      if (step()) return
+      if (running) return
       const { signal } = (running = new AbortController())
       setError()
       setStep({ label: 'Starting', done: 0 })
@@ -29,6 +29,7 @@ export function createJob() {
       } catch (failure) {
         if (!signal.aborted) setError(messageOf(failure))
       }
+      running = undefined
       setStep()
     },
   }

@@ -1,4 +1,4 @@
-import Cpu from 'lucide-solid/icons/cpu'
+import Cpu from '@lucide/solid/icons/cpu'
 import type { EngineStatus } from '../../protocol/shell'
 import { Button } from '../kit/Button'
 

@@ -1,6 +1,6 @@
-import Plus from 'lucide-solid/icons/plus'
-import Square from 'lucide-solid/icons/square'
-import X from 'lucide-solid/icons/x'
+import Plus from '@lucide/solid/icons/plus'
+import Square from '@lucide/solid/icons/square'
+import X from '@lucide/solid/icons/x'
 import { createEffect, createSignal, For, Show } from 'solid-js'
 import { Button, IconButton } from '../kit/Button'
 import { useProject } from '../project-context'
@@ -23,20 +23,22 @@ export function TerminalPanel(props: Pick<PromptOptions, 'open'>) {
   const [chosen, choose] = createSignal<Tab | undefined>(undefined, { equals: false })
   const current = () => chosen() ?? tabs()[0]!
 
-  createEffect(() => chosen()?.handle()?.focus())
-  createEffect(() => {
-    if (desk.viewRequest()?.view === 'terminal') requestAnimationFrame(() => current().handle()?.focus())
+  createEffect(
+    () => chosen()?.handle(),
+    (handle) => handle?.focus(),
+  )
+  createEffect(desk.viewRequest, (request) => {
+    if (request?.view === 'terminal') requestAnimationFrame(() => current().handle()?.focus())
   })
 
-  function add() {
-    setTabs([...tabs(), newTab()])
-    choose(tabs().at(-1))
+  function showLastOf(all: Tab[]) {
+    setTabs(all)
+    choose(all.at(-1))
   }
 
   function close(tab: Tab) {
     const rest = tabs().filter((it) => it !== tab)
-    setTabs(rest.length > 0 ? rest : [newTab()])
-    choose(tabs().at(-1))
+    showLastOf(rest.length > 0 ? rest : [newTab()])
   }
 
   return (
@@ -48,7 +50,7 @@ export function TerminalPanel(props: Pick<PromptOptions, 'open'>) {
               variant="ghost"
               size="small"
               class={styles.tab}
-              aria-pressed={tab === current()}
+              aria-pressed={tab === current() ? 'true' : 'false'}
               title={tab.running()}
               onClick={() => choose(tab)}
             >
@@ -57,7 +59,12 @@ export function TerminalPanel(props: Pick<PromptOptions, 'open'>) {
             </Button>
           )}
         </For>
-        <IconButton size="small" icon={Plus} label="New shell" onClick={add} />
+        <IconButton
+          size="small"
+          icon={Plus}
+          label="New shell"
+          onClick={() => showLastOf([...tabs(), newTab()])}
+        />
         <span class={styles.spacer} />
         <Show when={current().running()}>
           <IconButton

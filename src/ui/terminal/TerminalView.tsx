@@ -1,7 +1,7 @@
 import { FitAddon } from '@xterm/addon-fit'
 import { Terminal } from '@xterm/xterm'
 import '@xterm/xterm/css/xterm.css'
-import { createEffect, onCleanup, onMount } from 'solid-js'
+import { createEffect, onSettled } from 'solid-js'
 import { commandHistorySetting, screenReaderSetting } from '../../protocol/shell'
 import { attempt } from '../kit/toast'
 import { useProject } from '../project-context'
@@ -25,9 +25,15 @@ interface Props extends Pick<PromptOptions, 'open' | 'onRunning' | 'onExit'> {
 export function TerminalView(props: Props) {
   const { settings, tree } = useProject()
   let element!: HTMLDivElement
+  const terminal = new Terminal({ ...appearance(), convertEol: true, scrollback: SCROLLBACK_LINES })
+  createEffect(
+    () => settings.get(screenReaderSetting),
+    (announces) => {
+      terminal.options.screenReaderMode = announces
+    },
+  )
 
-  onMount(() => {
-    const terminal = new Terminal({ ...appearance(), convertEol: true, scrollback: SCROLLBACK_LINES })
+  onSettled(() => {
     const fit = new FitAddon()
     terminal.loadAddon(fit)
     terminal.open(element)
@@ -39,7 +45,6 @@ export function TerminalView(props: Props) {
     const scheme = matchMedia('(prefers-color-scheme: dark)')
     const restyle = () => (terminal.options = appearance())
     scheme.addEventListener('change', restyle)
-    createEffect(() => (terminal.options.screenReaderMode = settings.get(screenReaderSetting)))
 
     const history = () => settings.get(commandHistorySetting)
     const prompt = new Prompt(terminal, {
@@ -58,12 +63,12 @@ export function TerminalView(props: Props) {
     )
     props.onReady({ focus: () => terminal.focus(), interrupt: () => prompt.interrupt() })
 
-    onCleanup(() => {
+    return () => {
       scheme.removeEventListener('change', restyle)
       resizes.disconnect()
       prompt.close()
       terminal.dispose()
-    })
+    }
   })
 
   return <div ref={element} class={styles.view} hidden={props.hidden} />

@@ -1,4 +1,4 @@
-import X from 'lucide-solid/icons/x'
+import X from '@lucide/solid/icons/x'
 import { createMemo, Show } from 'solid-js'
 import { liveEntries } from '../../chat/log'
 import { planStates } from '../../chat/plan'

@@ -1,4 +1,4 @@
-import Compass from 'lucide-solid/icons/compass'
+import Compass from '@lucide/solid/icons/compass'
 import { createSignal } from 'solid-js'
 import { tourSetting } from '../../protocol/tour'
 import { useApp } from '../app-context'

@@ -1,4 +1,4 @@
-import { createSignal, Show } from 'solid-js'
+import { createSignal, Show, untrack } from 'solid-js'
 import { originOf } from '../../protocol/sandbox'
 import { localOriginsSetting, searchServiceSetting, TAVILY_URL } from '../../protocol/web'
 import { Button } from '../kit/Button'
@@ -21,7 +21,7 @@ export default function WebSettings() {
 function SearchService() {
   const { settings } = useProject()
   const saved = () => settings.get(searchServiceSetting)
-  const [url, setUrl] = createSignal(saved()?.url ?? TAVILY_URL)
+  const [url, setUrl] = createSignal(untrack(saved)?.url ?? TAVILY_URL)
   const [typedKey, setTypedKey] = createSignal<string>()
   const address = () => url().replace(/(\/search)?\/*$/, '')
   // A saved key does not follow the address to another server.
@@ -92,7 +92,7 @@ function LocalOrigins() {
         <textarea
           ref={written}
           rows={3}
-          spellcheck={false}
+          spellcheck="false"
           placeholder="http://localhost:3000"
           value={settings.get(localOriginsSetting).join('\n')}
         />

@@ -1,4 +1,4 @@
-import X from 'lucide-solid/icons/x'
+import X from '@lucide/solid/icons/x'
 import { createSignal, For, Show } from 'solid-js'
 import { plural } from '../../fs/text'
 import type { ImportReport } from '../../protocol/workspace'

@@ -1,8 +1,8 @@
-import ChevronDown from 'lucide-solid/icons/chevron-down'
-import ChevronUp from 'lucide-solid/icons/chevron-up'
-import Maximize from 'lucide-solid/icons/maximize-2'
-import Minimize from 'lucide-solid/icons/minimize-2'
-import { createEffect, createMemo, For, on, Show } from 'solid-js'
+import ChevronDown from '@lucide/solid/icons/chevron-down'
+import ChevronUp from '@lucide/solid/icons/chevron-up'
+import Maximize from '@lucide/solid/icons/maximize-2'
+import Minimize from '@lucide/solid/icons/minimize-2'
+import { createEffect, createMemo, For, Show } from 'solid-js'
 import type { View } from '../app-context'
 import { IconButton } from '../kit/Button'
 import { Tabs } from '../kit/Tabs'
@@ -31,7 +31,7 @@ export function Dock(props: { layout: Layout }) {
   )
   let dock!: HTMLElement
   const focusTab = () => dock.querySelector<HTMLElement>('[role=tab][aria-selected=true]')?.focus()
-  createEffect(on(() => props.layout.dockEntered(), focusTab, { defer: true }))
+  createEffect(() => props.layout.dockEntered(), focusTab, { defer: true })
   return (
     <section
       ref={dock}

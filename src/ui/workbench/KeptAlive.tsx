@@ -3,7 +3,7 @@ import { Panel } from '../kit/Panel'
 
 /** A tab's panel. It is mounted when it is first shown, and only hidden after that. */
 export function KeptAlive(props: ParentProps<{ name: string; shown: boolean }>) {
-  const wasShown = createMemo((before) => before || props.shown, false)
+  const wasShown = createMemo<boolean>((before) => before || props.shown)
   return (
     <Show when={wasShown()}>
       <Panel name={props.name} role="tabpanel" aria-label={`${props.name} panel`} hidden={!props.shown}>

@@ -1,6 +1,6 @@
 import fuzzysort, { type Result } from 'fuzzysort'
-import Search from 'lucide-solid/icons/search'
-import { createEffect, createMemo, createSignal, createUniqueId, For, Show } from 'solid-js'
+import Search from '@lucide/solid/icons/search'
+import { createEffect, createMemo, createSignal, createUniqueId, flush, For, Show, untrack } from 'solid-js'
 import { FileIcon } from '../files/FileIcon'
 import { findPaths, listPaths } from '../files/find-paths'
 import { Modal } from '../kit/Dialog'
@@ -22,14 +22,16 @@ const SHOWN = 60
 
 /** Finds a file, or after `>` a command. A file's name may end in `:line`. */
 export function Palette(props: { bench: Bench; start: string }) {
-  const { project, files, showOverlay } = props.bench
+  // Not followed, so that the choices stay still while the agent writes.
+  const { project, files, showOverlay, commands, tree } = untrack(() => ({
+    ...props.bench,
+    commands: allCommands(props.bench),
+    tree: props.bench.project.tree(),
+  }))
   const id = createUniqueId()
-  const [query, setQuery] = createSignal(props.start)
+  const [query, setQuery] = createSignal(() => props.start)
   const [cursor, setCursor] = createSignal(0)
   const isForCommands = createMemo(() => query().startsWith('>'))
-  const commands = allCommands(props.bench)
-  // Not followed, so that the choices stay still while the agent writes.
-  const tree = project.tree()
 
   function findCommands(text: string): Choice[] {
     const found = text
@@ -59,15 +61,18 @@ export function Palette(props: { bench: Bench; start: string }) {
   }
 
   const search = createMemo(() => inSlices(find(query())))
-  const choices = createMemo<Choice[]>((before) => search().result() ?? before, [])
-  createEffect(() => {
-    choices()
-    document.getElementById(`${id}-${cursor()}`)?.scrollIntoView({ block: 'nearest' })
-  })
+  const choices = createMemo<Choice[]>((before = []) => search().result() ?? before)
+  createEffect(
+    () => choices()[cursor()] && `${id}-${cursor()}`,
+    (option) => {
+      if (option) document.getElementById(option)?.scrollIntoView({ block: 'nearest' })
+    },
+  )
 
   function choose(choice: Choice | undefined) {
     if (!choice) return
-    showOverlay(undefined)
+    // The modal must have gone, and handed the focus back, before the choice acts.
+    flush(() => showOverlay(undefined))
     void attempt(choice.run)
   }
 
@@ -94,7 +99,7 @@ export function Palette(props: { bench: Bench; start: string }) {
           autofocus
           autocomplete="off"
           autocapitalize="off"
-          spellcheck={false}
+          spellcheck="false"
           onInput={(event) => {
             setCursor(0)
             setQuery(event.currentTarget.value)
@@ -108,8 +113,7 @@ export function Palette(props: { bench: Bench; start: string }) {
             <div
               id={`${id}-${index()}`}
               role="option"
-              aria-label={choice.text}
-              aria-selected={index() === cursor()}
+              aria-selected={index() === cursor() ? 'true' : 'false'}
               onPointerMove={() => setCursor(index())}
               onClick={() => choose(choice)}
             >

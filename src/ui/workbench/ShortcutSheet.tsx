@@ -1,4 +1,4 @@
-import { For } from 'solid-js'
+import { createMemo, For } from 'solid-js'
 import { Dialog } from '../kit/Dialog'
 import { allCommands, SHORTCUTS, type Bench } from './commands'
 import { Keys } from './Keys'
@@ -31,17 +31,19 @@ const IN_PANELS = {
 }
 
 export function ShortcutSheet(props: { bench: Bench }) {
-  const commands = allCommands(props.bench).flatMap(({ title, shortcut }) =>
-    shortcut ? [[title, shortcut]] : [],
-  )
-  const groups: Record<string, Record<string, string>> = {
-    Anywhere: { 'Command palette': SHORTCUTS.commands, ...Object.fromEntries(commands) },
-    ...IN_PANELS,
-  }
+  const groups = createMemo((): Record<string, Record<string, string>> => {
+    const commands = allCommands(props.bench).flatMap(({ title, shortcut }) =>
+      shortcut ? [[title, shortcut]] : [],
+    )
+    return {
+      Anywhere: { 'Command palette': SHORTCUTS.commands, ...Object.fromEntries(commands) },
+      ...IN_PANELS,
+    }
+  })
   return (
     <Dialog title="Keyboard shortcuts" size="wide" onClose={() => props.bench.showOverlay(undefined)}>
       <div class={styles.sheet} tabindex={0}>
-        <For each={Object.entries(groups)}>
+        <For each={Object.entries(groups())}>
           {([name, shortcuts]) => (
             <section>
               <h3>{name}</h3>

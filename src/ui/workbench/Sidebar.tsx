@@ -13,9 +13,8 @@ export function Sidebar(props: { bench: Bench }) {
   const { project, layout, explorer, files } = props.bench
   let sidebar!: HTMLElement
   const shows = (view: keyof typeof TITLES) => layout.shows('side') && layout.sideView() === view
-  createEffect(() => {
-    if (project.desk.viewRequest()?.view === 'files')
-      sidebar.querySelector<HTMLElement>('[role=tree]')?.focus()
+  createEffect(project.desk.viewRequest, (request) => {
+    if (request?.view === 'files') sidebar.querySelector<HTMLElement>('[role=tree]')?.focus()
   })
   return (
     <section

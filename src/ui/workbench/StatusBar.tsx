@@ -1,5 +1,5 @@
-import WifiOff from 'lucide-solid/icons/wifi-off'
-import { createSignal, ErrorBoundary, For, Show } from 'solid-js'
+import WifiOff from '@lucide/solid/icons/wifi-off'
+import { createSignal, Errored, For, Show } from 'solid-js'
 import { messageOf } from '../../fs/text'
 import { listen } from '../kit/listen'
 import { useProject } from '../project-context'
@@ -14,9 +14,9 @@ export function StatusBar() {
     <footer class={styles.statusBar}>
       <For each={project.contributions().flatMap(({ statusBar }) => statusBar ?? [])}>
         {(Item) => (
-          <ErrorBoundary fallback={(error) => <span title={messageOf(error)}>An item failed</span>}>
+          <Errored fallback={(error) => <span title={messageOf(error())}>An item failed</span>}>
             <Item />
-          </ErrorBoundary>
+          </Errored>
         )}
       </For>
       <div class={styles.spacer} />

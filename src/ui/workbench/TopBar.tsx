@@ -1,12 +1,12 @@
-import ChevronDown from 'lucide-solid/icons/chevron-down'
-import Download from 'lucide-solid/icons/download'
-import GitBranch from 'lucide-solid/icons/git-branch'
-import Keyboard from 'lucide-solid/icons/keyboard'
-import LayoutGrid from 'lucide-solid/icons/layout-grid'
-import PanelLeft from 'lucide-solid/icons/panel-left'
-import PanelRight from 'lucide-solid/icons/panel-right'
-import Pencil from 'lucide-solid/icons/pencil'
-import Search from 'lucide-solid/icons/search'
+import ChevronDown from '@lucide/solid/icons/chevron-down'
+import Download from '@lucide/solid/icons/download'
+import GitBranch from '@lucide/solid/icons/git-branch'
+import Keyboard from '@lucide/solid/icons/keyboard'
+import LayoutGrid from '@lucide/solid/icons/layout-grid'
+import PanelLeft from '@lucide/solid/icons/panel-left'
+import PanelRight from '@lucide/solid/icons/panel-right'
+import Pencil from '@lucide/solid/icons/pencil'
+import Search from '@lucide/solid/icons/search'
 import { Show } from 'solid-js'
 import { Button, IconButton } from '../kit/Button'
 import { Logo } from '../kit/Logo'
@@ -19,16 +19,17 @@ import { Keys } from './Keys'
 import styles from './Workbench.module.css'
 
 export function TopBar(props: { bench: Bench }) {
-  const { app, project, layout, showOverlay } = props.bench
+  const name = () => props.bench.project.info().name
+  const layout = () => props.bench.layout
   const projectActions: MenuItem[] = [
     { label: 'All projects', icon: LayoutGrid, run: () => leaveProject(props.bench) },
-    { label: 'Rename', icon: Pencil, run: () => renameProject(app, project.info()) },
+    { label: 'Rename', icon: Pencil, run: () => renameProject(props.bench.app, props.bench.project.info()) },
     {
       label: 'Export with .git',
       icon: GitBranch,
       run: () => exportOpenProject(props.bench, { withGit: true }),
     },
-    { label: 'Keyboard shortcuts', icon: Keyboard, run: () => showOverlay('shortcuts') },
+    { label: 'Keyboard shortcuts', icon: Keyboard, run: () => props.bench.showOverlay('shortcuts') },
   ]
   return (
     <header class={styles.topBar}>
@@ -38,20 +39,15 @@ export function TopBar(props: { bench: Bench }) {
           label="All projects"
           onClick={() => void leaveProject(props.bench)}
         />
-        <h1 class="visually-hidden">{project.info().name}</h1>
-        <Menu class={styles.projectMenu} label={`Actions for ${project.info().name}`} items={projectActions}>
-          <span class="truncate">{project.info().name}</span>
+        <h1 class="visually-hidden">{name()}</h1>
+        <Menu class={styles.projectMenu} label={`Actions for ${name()}`} items={projectActions}>
+          <span class="truncate">{name()}</span>
           <ChevronDown />
         </Menu>
       </div>
-      <button
-        type="button"
-        class={styles.finder}
-        aria-label="Go to a file or command"
-        onClick={() => showOverlay('files')}
-      >
+      <button type="button" class={styles.finder} onClick={() => props.bench.showOverlay('files')}>
         <Search />
-        <span class="truncate">Go to a file or command</span>
+        <span class={layout().isNarrow() ? 'visually-hidden' : 'truncate'}>Go to a file or command</span>
         <Keys shortcut={SHORTCUTS.files} />
       </button>
       <div>
@@ -60,11 +56,11 @@ export function TopBar(props: { bench: Bench }) {
           icon={Download}
           onClick={() => void attempt(() => exportOpenProject(props.bench, { withGit: false }))}
         >
-          <span classList={{ 'visually-hidden': layout.isNarrow() }}>Export zip</span>
+          <span class={{ 'visually-hidden': layout().isNarrow() }}>Export zip</span>
         </Button>
-        <Show when={!layout.isNarrow()}>
-          <IconButton icon={PanelLeft} label="Toggle the sidebar" onClick={() => layout.toggle('side')} />
-          <IconButton icon={PanelRight} label="Toggle the chat" onClick={() => layout.toggle('chat')} />
+        <Show when={!layout().isNarrow()}>
+          <IconButton icon={PanelLeft} label="Toggle the sidebar" onClick={() => layout().toggle('side')} />
+          <IconButton icon={PanelRight} label="Toggle the chat" onClick={() => layout().toggle('chat')} />
         </Show>
         <SettingsButton />
       </div>

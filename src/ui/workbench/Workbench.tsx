@@ -1,19 +1,9 @@
-import Code from 'lucide-solid/icons/code'
-import Folder from 'lucide-solid/icons/folder'
-import MessageSquare from 'lucide-solid/icons/message-square'
-import SquareTerminal from 'lucide-solid/icons/square-terminal'
-import {
-  createEffect,
-  createMemo,
-  createSignal,
-  For,
-  Match,
-  onCleanup,
-  Show,
-  Switch,
-  untrack,
-  type JSX,
-} from 'solid-js'
+import Code from '@lucide/solid/icons/code'
+import Folder from '@lucide/solid/icons/folder'
+import MessageSquare from '@lucide/solid/icons/message-square'
+import SquareTerminal from '@lucide/solid/icons/square-terminal'
+import type { JSX } from '@solidjs/web'
+import { createEffect, createMemo, createSignal, For, Match, Show, Switch, untrack } from 'solid-js'
 import { useApp } from '../app-context'
 import { ChatPanel } from '../chat/ChatPanel'
 import { EditorArea } from '../editor/EditorArea'
@@ -50,9 +40,7 @@ function OnCopy(props: { bench: Bench; children: (bench: Bench) => JSX.Element }
   return (
     <Show when={props.bench} keyed>
       {(bench) => (
-        <ProjectContext.Provider value={bench.project}>
-          {untrack(() => props.children(bench))}
-        </ProjectContext.Provider>
+        <ProjectContext value={bench.project}>{untrack(() => props.children(bench))}</ProjectContext>
       )}
     </Show>
   )
@@ -68,14 +56,18 @@ export function Workbench() {
   })
   const shown = createMemo(() => benchOn(project.shown().copy))
 
-  createEffect(() => (document.title = `${project.info().name} · Latch`))
-  onCleanup(() => (document.title = 'Latch'))
+  createEffect(
+    () => project.info().name,
+    (name) => {
+      document.title = `${name} · Latch`
+      return () => (document.title = 'Latch')
+    },
+  )
 
   let chat!: HTMLElement
-  createEffect(() => {
-    const isAsked = project.desk.viewRequest()?.view === 'chat'
+  createEffect(project.desk.viewRequest, (request) => {
     // On a touch screen, the focus would bring up a keyboard over what was to be shown.
-    if (isAsked && matchMedia('(pointer: fine)').matches)
+    if (request?.view === 'chat' && matchMedia('(pointer: fine)').matches)
       [...chat.querySelectorAll('textarea')].at(-1)?.focus()
   })
 
@@ -116,9 +108,9 @@ export function Workbench() {
           </OnCopy>
           <For each={project.copies()}>
             {(copy) => (
-              <ProjectContext.Provider value={copy}>
+              <ProjectContext value={copy}>
                 <Dock layout={layout} />
-              </ProjectContext.Provider>
+              </ProjectContext>
             )}
           </For>
         </div>
@@ -140,7 +132,11 @@ export function Workbench() {
         <nav class={styles.switcher} aria-label="Panels">
           <For each={AREAS}>
             {(it) => (
-              <button type="button" aria-current={layout.shows(it.area)} onClick={() => layout.show(it.area)}>
+              <button
+                type="button"
+                aria-current={layout.shows(it.area) ? 'true' : 'false'}
+                onClick={() => layout.show(it.area)}
+              >
                 <it.icon />
                 {it.title}
               </button>

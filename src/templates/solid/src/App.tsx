@@ -6,7 +6,7 @@ export function App() {
     <main>
       <img src="/icon.svg" alt="" width="40" height="40" />
       <h1>Hello, Solid</h1>
-      <button onClick={() => setCount(count() + 1)}>Count is {count()}</button>
+      <button onClick={() => setCount((last) => last + 1)}>Count is {count()}</button>
       <p>
         Edit <code>src/App.tsx</code>, and this page refreshes.
       </p>

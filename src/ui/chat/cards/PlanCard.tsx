@@ -1,6 +1,6 @@
-import Hammer from 'lucide-solid/icons/hammer'
-import Pencil from 'lucide-solid/icons/pencil'
-import X from 'lucide-solid/icons/x'
+import Hammer from '@lucide/solid/icons/hammer'
+import Pencil from '@lucide/solid/icons/pencil'
+import X from '@lucide/solid/icons/x'
 import { createMemo, createSignal, For, Show } from 'solid-js'
 import { planToMarkdown, type PlanState } from '../../../chat/plan'
 import { useApp } from '../../app-context'
@@ -51,7 +51,7 @@ function Card(props: { state: PlanState }) {
       style={modeColour('plan')}
       role="group"
       aria-label="Proposed plan"
-      data-waiting={isWaiting() || undefined}
+      data-waiting={isWaiting()}
     >
       <Show when={!isEditing()} fallback={<PlanEditor state={props.state} onClose={() => setEdited()} />}>
         <div class={styles.heading}>

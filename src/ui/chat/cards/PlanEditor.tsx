@@ -1,10 +1,9 @@
-import ArrowDown from 'lucide-solid/icons/arrow-down'
-import ArrowUp from 'lucide-solid/icons/arrow-up'
-import Plus from 'lucide-solid/icons/plus'
-import Trash from 'lucide-solid/icons/trash'
-import { createSignal, For, onMount, Show } from 'solid-js'
-import { createStore, unwrap } from 'solid-js/store'
-import type { PlanState } from '../../../chat/plan'
+import ArrowDown from '@lucide/solid/icons/arrow-down'
+import ArrowUp from '@lucide/solid/icons/arrow-up'
+import Plus from '@lucide/solid/icons/plus'
+import Trash from '@lucide/solid/icons/trash'
+import { createSignal, createStore, For, onSettled, Show, snapshot, untrack } from 'solid-js'
+import type { Plan, PlanState } from '../../../chat/plan'
 import { workingPath } from '../../../fs/path'
 import { messageOf } from '../../../fs/text'
 import { Button, IconButton } from '../../kit/Button'
@@ -15,19 +14,24 @@ import styles from './cards.module.css'
 
 export function PlanEditor(props: { state: PlanState; onClose(): void }) {
   const { conversation } = useChat()
-  const [plan, setPlan] = createStore(structuredClone(props.state.plan))
+  // A copy of the plan as it stood when editing began.
+  const [plan, setPlan] = createStore(structuredClone(untrack(() => props.state.plan)))
   const [failure, setFailure] = createSignal<string>()
   let title!: HTMLInputElement
-  onMount(() => title.focus())
+  onSettled(() => title.focus())
+
+  const change = (part: Partial<Plan>) => setPlan((draft) => void Object.assign(draft, part))
+  const changeStep = (index: number, part: Partial<Plan['steps'][number]>) =>
+    setPlan(({ steps }) => void Object.assign(steps[index]!, part))
 
   function move(from: number, to: number, button: HTMLElement) {
-    setPlan('steps', (steps) => steps.toSpliced(from, 1).toSpliced(to, 0, steps[from]!))
-    queueMicrotask(() => button.focus())
+    setPlan(({ steps }) => void steps.splice(to, 0, ...steps.splice(from, 1)))
+    onSettled(() => button.focus())
   }
 
   async function keep() {
     try {
-      const edited = structuredClone(unwrap(plan))
+      const edited = structuredClone(snapshot(plan))
       for (const step of edited.steps) step.files = step.files.map(workingPath)
       await conversation.append({ type: 'plan-edited', planId: props.state.id, plan: edited })
       props.onClose()
@@ -49,11 +53,11 @@ export function PlanEditor(props: { state: PlanState; onClose(): void }) {
           ref={title}
           required
           value={plan.title}
-          onInput={(event) => setPlan('title', event.currentTarget.value)}
+          onInput={(event) => change({ title: event.currentTarget.value })}
         />
       </Field>
       <Field label="Summary">
-        <textarea value={plan.summary} onInput={(event) => setPlan('summary', event.currentTarget.value)} />
+        <textarea value={plan.summary} onInput={(event) => change({ summary: event.currentTarget.value })} />
       </Field>
       <For each={plan.steps}>
         {(step, index) => (
@@ -64,7 +68,7 @@ export function PlanEditor(props: { state: PlanState; onClose(): void }) {
                 placeholder="What this step does"
                 required
                 value={step.title}
-                onInput={(event) => setPlan('steps', index(), 'title', event.currentTarget.value)}
+                onInput={(event) => changeStep(index(), { title: event.currentTarget.value })}
               />
               <IconButton
                 size="small"
@@ -85,19 +89,19 @@ export function PlanEditor(props: { state: PlanState; onClose(): void }) {
                 icon={Trash}
                 label="Drop step"
                 disabled={plan.steps.length === 1}
-                onClick={() => setPlan('steps', (steps) => steps.toSpliced(index(), 1))}
+                onClick={() => setPlan(({ steps }) => void steps.splice(index(), 1))}
               />
             </div>
             <Field label="Detail">
               <textarea
                 value={step.detail}
-                onInput={(event) => setPlan('steps', index(), 'detail', event.currentTarget.value)}
+                onInput={(event) => changeStep(index(), { detail: event.currentTarget.value })}
               />
             </Field>
             <Lines
               label="Paths, one a line"
               lines={step.files}
-              onChange={(files) => setPlan('steps', index(), 'files', files)}
+              onChange={(files) => changeStep(index(), { files })}
             />
           </fieldset>
         )}
@@ -105,15 +109,15 @@ export function PlanEditor(props: { state: PlanState; onClose(): void }) {
       <Button
         variant="ghost"
         icon={Plus}
-        onClick={() => setPlan('steps', plan.steps.length, { title: '', detail: '', files: [] })}
+        onClick={() => setPlan(({ steps }) => void steps.push({ title: '', detail: '', files: [] }))}
       >
         Add step
       </Button>
-      <Lines label="Risks, one a line" lines={plan.risks} onChange={(risks) => setPlan('risks', risks)} />
+      <Lines label="Risks, one a line" lines={plan.risks} onChange={(risks) => change({ risks })} />
       <Lines
         label="Checks, one command a line"
         lines={plan.checks}
-        onChange={(checks) => setPlan('checks', checks)}
+        onChange={(checks) => change({ checks })}
       />
       <Show when={failure()}>
         <Notice tone="danger">{failure()}</Notice>
@@ -130,13 +134,12 @@ export function PlanEditor(props: { state: PlanState; onClose(): void }) {
 
 /** The box keeps its own text, so that a blank line being typed is not tidied away. */
 function Lines(props: { label: string; lines: string[]; onChange(lines: string[]): void }) {
-  const initial = props.lines.join('\n')
   const parse = (text: string) => text.split('\n').flatMap((line) => line.trim() || [])
   return (
     <Field label={props.label}>
       <textarea
-        spellcheck={false}
-        value={initial}
+        spellcheck="false"
+        defaultValue={props.lines.join('\n')}
         onInput={(event) => props.onChange(parse(event.currentTarget.value))}
       />
     </Field>

@@ -40,7 +40,7 @@ export function PlanResult(props: { state: PlanState }) {
         {([group, label]) => (
           <Show when={compared()[group].length > 0}>
             <div class={styles.section} role="group" aria-label={label}>
-              <h4 classList={{ [styles.warning!]: group !== 'asPlanned' }}>{label}</h4>
+              <h4 class={{ [styles.warning!]: group !== 'asPlanned' }}>{label}</h4>
               <Paths paths={compared()[group]} />
             </div>
           </Show>

@@ -1,4 +1,4 @@
-import { createSignal, For, onMount, Show, type ParentProps } from 'solid-js'
+import { createSignal, For, onSettled, Show, type ParentProps } from 'solid-js'
 import { readableArguments } from '../../../chat/view'
 import { agreementKeys } from '../../../modes/decide'
 import type { Approval as Answer, ProposedDiff } from '../../../protocol/agent'
@@ -20,7 +20,9 @@ const onSingleClick = (answer: () => void) => (event: MouseEvent) => event.detai
 /** Picks up the focus that went with the last prompt's button. It never takes it from where the user types. */
 function PromptCard(props: ParentProps<{ label: string }>) {
   let card!: HTMLDivElement
-  onMount(() => document.activeElement === document.body && card.focus({ preventScroll: true }))
+  onSettled(() => {
+    if (document.activeElement === document.body) card.focus({ preventScroll: true })
+  })
   return (
     <div ref={card} class={styles.card} role="group" aria-label={props.label} tabindex={-1} data-waiting>
       {props.children}

@@ -1,8 +1,8 @@
-import CircleCheck from 'lucide-solid/icons/circle-check'
-import Circle from 'lucide-solid/icons/circle'
-import Download from 'lucide-solid/icons/download'
-import Hammer from 'lucide-solid/icons/hammer'
-import { For, Index, Show } from 'solid-js'
+import CircleCheck from '@lucide/solid/icons/circle-check'
+import Circle from '@lucide/solid/icons/circle'
+import Download from '@lucide/solid/icons/download'
+import Hammer from '@lucide/solid/icons/hammer'
+import { createMemo, For, Show } from 'solid-js'
 import type { Card, ChecklistItem, TestResult } from '../../../chat/card'
 import { findingsToMarkdown } from '../../../chat/transcript'
 import { latestChecklist } from '../../../chat/view'
@@ -30,14 +30,14 @@ export function Tick(props: { done: boolean }) {
 export function Checklist(props: { items: readonly ChecklistItem[] }) {
   return (
     <ul class={styles.checklist}>
-      <Index each={props.items}>
+      <For each={props.items} keyed={false}>
         {(item) => (
           <li>
             <Tick done={item().done} />
             {item().text}
           </li>
         )}
-      </Index>
+      </For>
     </ul>
   )
 }
@@ -63,20 +63,20 @@ const SEVERITY_TONES = { high: 'danger', medium: 'warning', low: undefined }
 
 export function FindingsCard(props: CardProps<'findings'>) {
   const chat = useChat()
-  const { report } = props.card
+  const report = () => props.card.report
   const fix = () =>
-    chat.switchAndSend({ mode: 'build', text: `Fix these findings.\n\n${findingsToMarkdown(report)}` })
+    chat.switchAndSend({ mode: 'build', text: `Fix these findings.\n\n${findingsToMarkdown(report())}` })
   return (
     <div class={styles.card} role="group" aria-label="Findings">
       <div class={styles.heading}>
-        <h3>{plural(report.findings.length, 'finding')}</h3>
-        <span class={styles.badge} data-tone={VERDICTS[report.verdict].tone}>
-          {VERDICTS[report.verdict].label}
+        <h3>{plural(report().findings.length, 'finding')}</h3>
+        <span class={styles.badge} data-tone={VERDICTS[report().verdict].tone}>
+          {VERDICTS[report().verdict].label}
         </span>
-        <CopyButton label="Copy findings" text={findingsToMarkdown(report)} />
+        <CopyButton label="Copy findings" text={findingsToMarkdown(report())} />
       </div>
-      <Markdown text={report.summary} />
-      <Paged each={report.findings}>
+      <Markdown text={report().summary} />
+      <Paged each={report().findings}>
         {({ severity, title, detail, path, line }) => (
           <div class={styles.finding}>
             <div class={styles.heading}>
@@ -94,7 +94,7 @@ export function FindingsCard(props: CardProps<'findings'>) {
           </div>
         )}
       </Paged>
-      <Show when={report.findings.length > 0}>
+      <Show when={report().findings.length > 0}>
         <div class={styles.buttons}>
           <Button variant="primary" icon={Hammer} disabled={!chat.canSend()} onClick={fix}>
             Fix in Build
@@ -106,25 +106,25 @@ export function FindingsCard(props: CardProps<'findings'>) {
 }
 
 export function TestsCard(props: CardProps<'tests'>) {
-  const byState = Object.groupBy(props.card.tests, (test) => test.state)
+  const byState = createMemo(() => Object.groupBy(props.card.tests, (test) => test.state))
   const tones = { failed: 'danger', passed: 'success', skipped: undefined }
   return (
     <div class={styles.card} role="group" aria-label="Test results">
       <div class={styles.heading}>
         <h3>{plural(props.card.tests.length, 'test')}</h3>
-        <For each={(['failed', 'passed', 'skipped'] as const).filter((state) => byState[state])}>
+        <For each={(['failed', 'passed', 'skipped'] as const).filter((state) => byState()[state])}>
           {(state) => (
             <span class={styles.badge} data-tone={tones[state]}>
-              {byState[state]!.length} {state}
+              {byState()[state]!.length} {state}
             </span>
           )}
         </For>
       </div>
-      <Paged each={byState.failed ?? []}>{(test) => <Test test={test} />}</Paged>
-      <For each={(['passed', 'skipped'] as const).filter((state) => byState[state])}>
+      <Paged each={byState().failed ?? []}>{(test) => <Test test={test} />}</Paged>
+      <For each={(['passed', 'skipped'] as const).filter((state) => byState()[state])}>
         {(state) => (
           <Fold summary={state === 'passed' ? 'What passed' : 'What was skipped'}>
-            <Paged each={byState[state]!}>{(test) => <Test test={test} />}</Paged>
+            <Paged each={byState()[state]!}>{(test) => <Test test={test} />}</Paged>
           </Fold>
         )}
       </For>

@@ -1,8 +1,8 @@
-import ArrowUp from 'lucide-solid/icons/arrow-up'
-import ImagePlus from 'lucide-solid/icons/image-plus'
-import Square from 'lucide-solid/icons/square'
-import X from 'lucide-solid/icons/x'
-import { createEffect, createMemo, createSignal, For, on, onMount, Show } from 'solid-js'
+import ArrowUp from '@lucide/solid/icons/arrow-up'
+import ImagePlus from '@lucide/solid/icons/image-plus'
+import Square from '@lucide/solid/icons/square'
+import X from '@lucide/solid/icons/x'
+import { createEffect, createMemo, createSignal, For, onFlush, onSettled, Show } from 'solid-js'
 import { messageOf } from '../../../fs/text'
 import type { ModeChoice } from '../../../modes/table'
 import { useApp } from '../../app-context'
@@ -56,18 +56,24 @@ export function Composer(props: { takesFocus: boolean }) {
 
   // On a phone the focus would raise the keyboard over the chat that was just opened.
   const takeFocus = () => matchMedia('(pointer: fine)').matches && box.focus()
-  onMount(() => props.takesFocus && takeFocus())
+  onSettled(() => {
+    if (props.takesFocus) takeFocus()
+  })
   // Allow and Build this plan take the focus with them when they go, and the next key would reach nothing.
   const isFocusLost = () => document.activeElement === document.body && getSelection()?.type !== 'Range'
-  createEffect(on(chat.canSend, (isOver) => isOver && isFocusLost() && takeFocus(), { defer: true }))
   createEffect(
-    on(project.desk.draftRequest, (request) => {
-      if (!request || takenRequests.has(request)) return
-      takenRequests.add(request)
-      setDraft((held) => joinDrafts(held, { text: request.text, images: [] }))
-      queueMicrotask(() => box.focus())
-    }),
+    createMemo(chat.canSend),
+    (isOver) => {
+      if (isOver && isFocusLost()) takeFocus()
+    },
+    { defer: true },
   )
+  createEffect(project.desk.draftRequest, (request) => {
+    if (!request || takenRequests.has(request)) return
+    takenRequests.add(request)
+    setDraft((held) => joinDrafts(held, { text: request.text, images: [] }))
+    onFlush(() => box.focus())
+  })
 
   /** Whatever fails goes back in the box. */
   async function submit() {
@@ -138,9 +144,9 @@ export function Composer(props: { takesFocus: boolean }) {
       </Show>
       <div
         class={styles.frame}
-        on:paste={(event) => takeFiles(event, event.clipboardData)}
-        on:dragover={(event) => event.dataTransfer?.types.includes('Files') && event.preventDefault()}
-        on:drop={(event) => takeFiles(event, event.dataTransfer)}
+        onPaste={(event) => takeFiles(event, event.clipboardData)}
+        onDragOver={(event) => event.dataTransfer?.types.includes('Files') && event.preventDefault()}
+        onDrop={(event) => takeFiles(event, event.dataTransfer)}
       >
         <Show when={draft().images.length > 0}>
           <div class={styles.images}>

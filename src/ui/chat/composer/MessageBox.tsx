@@ -1,4 +1,4 @@
-import { createMemo, createSignal, createUniqueId, Index, Show } from 'solid-js'
+import { createMemo, createSignal, createUniqueId, For, Show } from 'solid-js'
 import { inSlices } from '../../kit/slices'
 import { useProject } from '../../project-context'
 import { completions, type Completion } from './completion'
@@ -22,7 +22,7 @@ export function MessageBox(props: {
   const search = createMemo(() =>
     inSlices(completions(props.text.slice(0, caret() ?? 0), props.commands, project.tree())),
   )
-  const offered = createMemo<Completion[]>((before) => search().result() ?? before, [])
+  const offered = createMemo<Completion[]>((before = []) => search().result() ?? before)
   let box!: HTMLTextAreaElement
 
   function accept(completion: Completion) {
@@ -47,8 +47,9 @@ export function MessageBox(props: {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
     const isEnter = event.key === 'Enter' && !event.shiftKey
     if (completion && step) {
-      setActive((active() + step + offered().length) % offered().length)
-      document.getElementById(`${id}-${active()}`)?.scrollIntoView({ block: 'nearest' })
+      const next = (active() + step + offered().length) % offered().length
+      setActive(next)
+      document.getElementById(`${id}-${next}`)?.scrollIntoView({ block: 'nearest' })
     } else if (completion && ((event.key === 'Tab' && !event.shiftKey) || (isEnter && !completion.runs))) {
       accept(completion)
     } else if (isEnter) {
@@ -71,12 +72,12 @@ export function MessageBox(props: {
           tabindex={0}
           onMouseDown={(event) => event.preventDefault()}
         >
-          <Index each={offered()}>
+          <For each={offered()} keyed={false}>
             {(completion, index) => (
               <div
                 id={`${id}-${index}`}
                 role="option"
-                aria-selected={index === active()}
+                aria-selected={index === active() ? 'true' : 'false'}
                 onPointerMove={() => setActive(index)}
                 onClick={() => accept(completion())}
               >
@@ -84,7 +85,7 @@ export function MessageBox(props: {
                 <small class="truncate">{completion().detail}</small>
               </div>
             )}
-          </Index>
+          </For>
         </div>
       </Show>
       <textarea

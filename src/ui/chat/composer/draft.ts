@@ -1,4 +1,4 @@
-import { createSignal, onCleanup, type Signal } from 'solid-js'
+import { createEffect, createMemo, createSignal, untrack, type Signal } from 'solid-js'
 import type { Image } from '../../../chat/entry'
 import type { Conversation } from '../../../protocol/conversation'
 
@@ -9,23 +9,19 @@ export interface Draft {
 
 export const EMPTY_DRAFT: Draft = { text: '', images: [] }
 
+/** By chat. An empty chat is in no list to come back from, so its draft is kept by project, for the next one. */
 const drafts = new Map<string, Signal<Draft>>()
 
 /** What has been typed in a chat and not sent. It lasts for the page load. */
 export function draftOf(conversation: Conversation): Signal<Draft> {
-  const { id, project } = conversation.info()
-  if (!drafts.has(id)) {
-    const leftBehind = conversation.log().length === 0 && drafts.get(project)
-    if (leftBehind) drafts.delete(project)
-    drafts.set(id, leftBehind || createSignal(EMPTY_DRAFT))
-  }
-  // An empty chat is in no list to come back from, so the project's next empty chat takes its draft.
-  onCleanup(() => {
-    if (conversation.log().length > 0) return
-    drafts.set(project, drafts.get(id)!)
-    drafts.delete(id)
+  const { id, project } = untrack(conversation.info)
+  const key = createMemo(() => (conversation.log().length > 0 ? id : project))
+  const draft = drafts.get(untrack(key)) ?? createSignal(EMPTY_DRAFT)
+  createEffect(key, (now, before) => {
+    if (before) drafts.delete(before)
+    drafts.set(now, draft)
   })
-  return drafts.get(id)!
+  return draft
 }
 
 /** Adds to a draft without losing what it holds. */

@@ -1,5 +1,5 @@
-import Pencil from 'lucide-solid/icons/pencil'
-import Trash from 'lucide-solid/icons/trash'
+import Pencil from '@lucide/solid/icons/pencil'
+import Trash from '@lucide/solid/icons/trash'
 import { createSignal, Show } from 'solid-js'
 import type { ChatInfo } from '../../../chat/entry'
 import { IconButton } from '../../kit/Button'
@@ -56,7 +56,11 @@ export function ChatList(props: { onClose(): void }) {
         <Paged each={listed()}>
           {(chat) => (
             <div class={styles.chat} data-current={chat.id === current().id}>
-              <button type="button" aria-current={chat.id === current().id} onClick={() => select(chat)}>
+              <button
+                type="button"
+                aria-current={chat.id === current().id && 'true'}
+                onClick={() => select(chat)}
+              >
                 <span class="truncate">{chat.title}</span>
                 <small>{isRunning(chat) ? 'In a turn' : when.format(chat.updatedAt)}</small>
               </button>

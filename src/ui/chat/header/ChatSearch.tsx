@@ -1,6 +1,6 @@
-import ChevronDown from 'lucide-solid/icons/chevron-down'
-import ChevronUp from 'lucide-solid/icons/chevron-up'
-import { createMemo, createSignal, onMount, Show } from 'solid-js'
+import ChevronDown from '@lucide/solid/icons/chevron-down'
+import ChevronUp from '@lucide/solid/icons/chevron-up'
+import { createMemo, createSignal, flush, onSettled, Show } from 'solid-js'
 import { searchRows } from '../../../chat/view'
 import { IconButton } from '../../kit/Button'
 import { useChat } from '../chat-context'
@@ -13,12 +13,13 @@ export function ChatSearch(props: { onClose(): void }) {
   const [position, setPosition] = createSignal(0)
   const hits = createMemo(() => searchRows(chat.rows(), query()))
   let input!: HTMLInputElement
-  onMount(() => input.focus())
+  onSettled(() => input.focus())
 
   function goTo(next: number) {
     if (hits().length === 0) return
-    setPosition((next + hits().length) % hits().length)
-    chat.show(hits()[position()]!.row)
+    const wrapped = (next + hits().length) % hits().length
+    setPosition(wrapped)
+    chat.show(hits()[wrapped]!.row)
   }
 
   return (
@@ -29,7 +30,7 @@ export function ChatSearch(props: { onClose(): void }) {
         aria-label="Text to find"
         placeholder="Find in this chat"
         onInput={(event) => {
-          setQuery(event.currentTarget.value)
+          flush(() => setQuery(event.currentTarget.value))
           goTo(0)
         }}
         onKeyDown={(event) => event.key === 'Enter' && goTo(position() + (event.shiftKey ? -1 : 1))}
@@ -41,7 +42,7 @@ export function ChatSearch(props: { onClose(): void }) {
       <IconButton icon={ChevronDown} label="Newer match" onClick={() => goTo(position() - 1)} />
       <Show when={hits()[position()]}>
         {(hit) => (
-          <small class={`${styles.excerpt} truncate`}>
+          <small class={[styles.excerpt, 'truncate']}>
             {hit().before}
             <mark>{hit().match}</mark>
             {hit().after}

@@ -1,7 +1,7 @@
-import MessagesSquare from 'lucide-solid/icons/messages-square'
-import Plus from 'lucide-solid/icons/plus'
-import TextSearch from 'lucide-solid/icons/text-search'
-import Zap from 'lucide-solid/icons/zap'
+import MessagesSquare from '@lucide/solid/icons/messages-square'
+import Plus from '@lucide/solid/icons/plus'
+import TextSearch from '@lucide/solid/icons/text-search'
+import Zap from '@lucide/solid/icons/zap'
 import { createSignal, Show } from 'solid-js'
 import { transcript } from '../../../chat/transcript'
 import { permissionsSetting } from '../../../protocol/settings'
@@ -68,14 +68,14 @@ export function Header() {
             auto-approve
           </small>
         </Show>
-        <span class={`${styles.title} truncate`}>
+        <span class={[styles.title, 'truncate']}>
           {conversation.log().length > 0 && conversation.info().title}
         </span>
         <IconButton
           ref={searchButton}
           icon={TextSearch}
           label="Find in chat"
-          aria-expanded={shown() === 'search'}
+          aria-expanded={shown() === 'search' ? 'true' : 'false'}
           onClick={() => setShown(shown() === 'search' ? undefined : 'search')}
         />
         <Menu label="Download chat" items={exports} />

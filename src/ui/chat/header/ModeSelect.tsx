@@ -1,9 +1,8 @@
-import ChevronDown from 'lucide-solid/icons/chevron-down'
-import { createSignal, createUniqueId, For, onMount, Show } from 'solid-js'
+import ChevronDown from '@lucide/solid/icons/chevron-down'
+import { createDeferred, createSignal, createUniqueId, For, onSettled, Show, untrack } from 'solid-js'
 import { choiceLabel, choiceSummary } from '../../../chat/view'
 import { plural } from '../../../fs/text'
 import { MODE_NAMES, type ModeChoice } from '../../../modes/table'
-import type { Chats } from '../../../protocol/conversation'
 import { useApp } from '../../app-context'
 import { listen } from '../../kit/listen'
 import { attempt } from '../../kit/toast'
@@ -48,36 +47,33 @@ export function ModeSelect() {
         type="button"
         class={styles.mode}
         style={modeColour(chat.guess() ?? mode.choice())}
+        role="combobox"
         aria-label="Mode"
-        aria-describedby={id}
+        aria-controls={isOpen() && id}
         aria-haspopup="listbox"
-        aria-expanded={isOpen()}
+        aria-expanded={isOpen() ? 'true' : 'false'}
         aria-keyshortcuts="Control+. Meta+."
         onClick={() => setOpen(!isOpen())}
         onKeyDown={(event) => event.key === 'ArrowDown' && setOpen(true)}
       >
-        <span id={id}>
+        <span>
           <ModeLabel choice={chat.guess() ?? mode.choice()} routed={chat.guess() !== undefined} />
         </span>
         <ChevronDown />
       </button>
       <Show when={isOpen()}>
-        <Options chosen={mode.choice()} onClose={close} />
+        <Options id={id} chosen={mode.choice()} onClose={close} />
       </Show>
     </div>
   )
 }
 
-function Options(props: { chosen: ModeChoice; onClose(choice?: ModeChoice): void }) {
+function Options(props: { id: string; chosen: ModeChoice; onClose(choice?: ModeChoice): void }) {
   const { chats } = useProject()
-  const id = createUniqueId()
-  const [active, setActive] = createSignal(props.chosen)
-  const [catalogue, setCatalogue] = createSignal<Awaited<ReturnType<Chats['catalogue']>>>()
+  const [active, setActive] = createSignal(() => props.chosen)
+  const catalogue = createDeferred(() => attempt(() => untrack(chats.catalogue)), { loadingValue: undefined })
   let list!: HTMLDivElement
-  onMount(() => {
-    list.focus()
-    void attempt(() => chats.catalogue()).then(setCatalogue)
-  })
+  onSettled(() => list.focus())
 
   function onKeyDown(event: KeyboardEvent) {
     const fromActive = CHOICES.map((_, steps) => after(active(), steps + 1))
@@ -101,18 +97,19 @@ function Options(props: { chosen: ModeChoice; onClose(choice?: ModeChoice): void
     <div class={styles.options} tabindex={-1}>
       <div
         ref={list}
+        id={props.id}
         role="listbox"
         aria-label="What the agent may do"
-        aria-activedescendant={`${id}-${active()}`}
+        aria-activedescendant={`${props.id}-${active()}`}
         tabindex={0}
         onKeyDown={onKeyDown}
       >
         <For each={CHOICES}>
           {(choice) => (
             <div
-              id={`${id}-${choice}`}
+              id={`${props.id}-${choice}`}
               role="option"
-              aria-selected={choice === props.chosen}
+              aria-selected={choice === props.chosen ? 'true' : 'false'}
               data-active={choice === active()}
               style={modeColour(choice)}
               onPointerMove={() => setActive(choice)}

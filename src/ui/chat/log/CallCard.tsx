@@ -1,5 +1,5 @@
-import { Match, Show, Suspense, Switch, type Component } from 'solid-js'
-import { Dynamic } from 'solid-js/web'
+import { dynamic } from '@solidjs/web'
+import { Loading, Match, Show, Switch, type Component } from 'solid-js'
 import type { Card } from '../../../chat/card'
 import type { EntryOf } from '../../../chat/entry'
 import { callSubject, readableArguments, rowsOf, type CallRow } from '../../../chat/view'
@@ -40,8 +40,8 @@ export function CallCard(props: { row: CallRow }) {
         summary={
           <>
             <span class={styles.name}>{call.name}</span>
-            <span class={`${styles.subject} truncate`}>{callSubject(call)}</span>
-            <span class={`${styles.outcome} truncate`}>{failure ?? (result ? result.summary : '…')}</span>
+            <span class={[styles.subject, 'truncate']}>{callSubject(call)}</span>
+            <span class={[styles.outcome, 'truncate']}>{failure ?? (result ? result.summary : '…')}</span>
           </>
         }
       >
@@ -73,13 +73,14 @@ function Outcome(props: { result: EntryOf<'result'> }) {
     [...project.contributions().map((feature) => feature.cards), CARDS].find((cards) => cards?.[kind])?.[
       kind
     ] as Component<{ card: Card; entryId: string }> | undefined
+  const View = dynamic(() => props.result.card && viewOf(props.result.card))
   return (
     <Switch>
       <Match when={props.result.card}>
         {(card) => (
-          <Suspense>
-            <Dynamic component={viewOf(card())} card={card()} entryId={props.result.id} />
-          </Suspense>
+          <Loading>
+            <View card={card()} entryId={props.result.id} />
+          </Loading>
         )}
       </Match>
       <Match when={props.result.status !== 'ok'}>

@@ -1,4 +1,4 @@
-import { createMemo, createSignal, onCleanup, Show } from 'solid-js'
+import { createMemo, createSignal, onSettled, Show } from 'solid-js'
 import type { LiveTurn } from '../../../protocol/conversation'
 import { Notice } from '../../kit/Notice'
 import { Approval, Question } from '../cards/Prompts'
@@ -38,8 +38,10 @@ export function Live(props: { turn: LiveTurn }) {
 
 function Countdown(props: { reason: string; at: number }) {
   const [now, setNow] = createSignal(Date.now())
-  const timer = setInterval(() => setNow(Date.now()), 250)
-  onCleanup(() => clearInterval(timer))
+  onSettled(() => {
+    const timer = setInterval(() => setNow(Date.now()), 250)
+    return () => clearInterval(timer)
+  })
   const seconds = () => Math.ceil((props.at - now()) / 1000)
   return (
     <Notice tone="warning">

@@ -1,16 +1,5 @@
-import ArrowDown from 'lucide-solid/icons/arrow-down'
-import {
-  batch,
-  createComputed,
-  createEffect,
-  createMemo,
-  createSignal,
-  For,
-  on,
-  onCleanup,
-  onMount,
-  Show,
-} from 'solid-js'
+import ArrowDown from '@lucide/solid/icons/arrow-down'
+import { createEffect, createMemo, createSignal, flush, For, onSettled, Show, untrack } from 'solid-js'
 import type { Row } from '../../../chat/view'
 import { useApp } from '../../app-context'
 import { Button } from '../../kit/Button'
@@ -29,6 +18,15 @@ const PAGE = 24
 const MAX_ROWS = 80
 const PINNED_WITHIN_PX = 8
 
+/** The rows that are built, of the `total` that there are. `to` is set while they are away from the end. */
+interface RowWindow {
+  from: number
+  to?: number
+  total: number
+}
+
+const lastPageOf = (total: number): RowWindow => ({ from: Math.max(0, total - PAGE), total })
+
 /**
  * Shows a window of the rows, so that a long chat costs what a short one does. The scroller is laid out
  * from the bottom up: the browser keeps it at the end until the user scrolls, with no measuring.
@@ -36,24 +34,26 @@ const PINNED_WITHIN_PX = 8
 export function Log() {
   const chat = useChat()
   const count = createMemo(() => chat.rows().length)
-  const lastPage = () => Math.max(0, count() - PAGE)
-  const [from, setFrom] = createSignal(lastPage())
-  // Set while the window is away from the end.
-  const [to, setTo] = createSignal<number>()
   const [isPinned, setPinned] = createSignal(true)
+  const [rowWindow, setRowWindow] = createSignal<RowWindow>((last) => {
+    const total = count()
+    if (!last || total < last.total || total > last.total + MAX_ROWS) return lastPageOf(total)
+    // Only a new row pushes an old one out. Scrolling to the end does not.
+    const follows = last.to === undefined && untrack(isPinned)
+    return { ...last, total, from: follows ? Math.max(last.from, total - MAX_ROWS) : last.from }
+  })
+  const from = createMemo(() => rowWindow().from)
+  const to = createMemo(() => rowWindow().to)
   const [found, setFound] = createSignal<Row>()
   const shown = createMemo(() => chat.rows().slice(from(), to()))
   let scroller!: HTMLDivElement
 
-  function showRows(start: number, end?: number) {
-    batch(() => {
-      setFrom(start)
-      setTo(end !== undefined && end < count() ? end : undefined)
-    })
+  function showRows(start: number, end = Infinity) {
+    setRowWindow(({ total }) => ({ from: Math.max(0, start), to: end < total ? end : undefined, total }))
   }
 
   function showEnd() {
-    if (to() !== undefined || count() - from() > MAX_ROWS) showRows(lastPage())
+    if (to() !== undefined || count() - from() > MAX_ROWS) showRows(count() - PAGE)
     setFound()
     setPinned(true)
     scroller.scrollTop = 0
@@ -65,47 +65,40 @@ export function Log() {
       showRows(start, start + PAGE)
     }
     setFound(chat.rows()[row])
-    queueMicrotask(() => scroller.querySelector('[data-found=true]')?.scrollIntoView({ block: 'start' }))
+    onSettled(() => {
+      scroller.querySelector('[data-found]')?.scrollIntoView({ block: 'start' })
+    })
   }
 
-  const showEarlier = () => setFrom(Math.max(0, from() - PAGE))
+  const showEarlier = () => showRows(from() - PAGE, to())
 
   function showLater() {
     const { scrollHeight, scrollTop } = scroller
-    showRows(from(), to()! + PAGE)
+    flush(() => showRows(from(), to()! + PAGE))
     // The position counts from the bottom, which has just moved.
     scroller.scrollTop = scrollTop - (scroller.scrollHeight - scrollHeight)
   }
 
-  /** Loads earlier rows for as long as the button that does so is near the screen. */
-  function loadWhenNear(button: HTMLElement) {
-    onMount(() => {
+  /** Loads earlier rows for as long as it is near the screen. */
+  function ShowEarlier() {
+    let button!: HTMLButtonElement
+    // A new observer reports again, though the button has not left the screen.
+    createEffect(from, () => {
       const near = new IntersectionObserver((seen) => seen.at(-1)!.isIntersecting && showEarlier(), {
         root: scroller,
         rootMargin: '200px',
       })
-      onCleanup(() => near.disconnect())
-      // Observing anew makes it report again, though the button has not left the screen.
-      createEffect(
-        on(from, () => {
-          near.unobserve(button)
-          near.observe(button)
-        }),
-      )
+      near.observe(button)
+      return () => near.disconnect()
     })
+    return (
+      <Button ref={button} size="small" variant="ghost" onClick={showEarlier}>
+        Show earlier
+      </Button>
+    )
   }
 
-  createComputed(
-    on(count, (rows, before = rows) => {
-      if (rows < before || rows > before + MAX_ROWS) showRows(lastPage())
-      else if (isPinned() && to() === undefined) setFrom(Math.max(from(), rows - MAX_ROWS))
-    }),
-  )
-  createEffect(
-    on(chat.showRequest, (request) => (request?.row === undefined ? showEnd() : showRow(request.row)), {
-      defer: true,
-    }),
-  )
+  chat.onShow((row) => (row === undefined ? showEnd() : showRow(row)))
 
   return (
     <div class={styles.frame}>
@@ -120,9 +113,7 @@ export function Log() {
       >
         <div class={styles.rows}>
           <Show when={from() > 0}>
-            <Button ref={loadWhenNear} size="small" variant="ghost" onClick={showEarlier}>
-              Show earlier
-            </Button>
+            <ShowEarlier />
           </Show>
           <For each={shown()}>
             {(row) => (

@@ -1,5 +1,5 @@
+import { dynamic } from '@solidjs/web'
 import { For, Show } from 'solid-js'
-import { Dynamic } from 'solid-js/web'
 import type { EntryOf, Image } from '../../../chat/entry'
 import { choiceSummary, describeMarker } from '../../../chat/view'
 import { imageUrl } from '../composer/images'
@@ -74,7 +74,7 @@ export function Reply(props: { reply: EntryOf<'assistant'>; message: EntryOf<'us
       <Show when={props.reply.finish === 'length'}>
         <small>The model ran out of output here.</small>
       </Show>
-      <div class={`${styles.actions} ${styles.floating}`}>
+      <div class={[styles.actions, styles.floating]}>
         <CopyButton label="Copy reply" text={props.reply.text} />
         <WhatWasSent reply={props.reply} message={props.message} />
       </div>
@@ -95,10 +95,11 @@ export function Reasoning(props: { text: string | undefined }) {
 export function Marker(props: { entry: EntryOf<'mode' | 'notice' | 'compaction'> }) {
   const choice = () => (props.entry.type === 'mode' ? props.entry.to : undefined)
   const summary = () => (props.entry.type === 'compaction' ? props.entry.summary : undefined)
+  const Icon = dynamic(() => choice() && MODE_ICONS[choice()!])
   return (
     <>
       <div class={styles.marker} style={modeColour(choice() ?? 'auto')} data-switch={choice() !== undefined}>
-        <Dynamic component={choice() && MODE_ICONS[choice()!]} />
+        <Icon />
         <span>{describeMarker(props.entry)}</span>
         <Show when={choice()}>{(to) => <small>{choiceSummary(to())}</small>}</Show>
       </div>

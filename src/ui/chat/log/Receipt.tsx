@@ -1,5 +1,5 @@
-import RotateCw from 'lucide-solid/icons/rotate-cw'
-import Undo from 'lucide-solid/icons/undo-2'
+import RotateCw from '@lucide/solid/icons/rotate-cw'
+import Undo from '@lucide/solid/icons/undo-2'
 import { createMemo, createSignal, For, Show } from 'solid-js'
 import type { EntryOf } from '../../../chat/entry'
 import { describeMemoryChange, describeOutcome, receiptPaths, type EndRow } from '../../../chat/view'

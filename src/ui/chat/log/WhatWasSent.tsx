@@ -1,6 +1,6 @@
-import FileText from 'lucide-solid/icons/file-text'
+import FileText from '@lucide/solid/icons/file-text'
+import { Portal } from '@solidjs/web'
 import { createSignal, Show } from 'solid-js'
-import { Portal } from 'solid-js/web'
 import type { EntryOf } from '../../../chat/entry'
 import type { Message, ModelRequest } from '../../../chat/message'
 import { plural } from '../../../fs/text'

@@ -1,4 +1,4 @@
-import { createSignal, onCleanup, onMount, Show } from 'solid-js'
+import { createSignal, onSettled, Show } from 'solid-js'
 import { messageOf } from '../../../fs/text'
 import { Button } from '../../kit/Button'
 import { Code } from '../../kit/Code'
@@ -15,9 +15,11 @@ export function CodeBlock(props: { code: string; fence: string; isGrowing?: bool
   let block!: HTMLDivElement
   // Highlighting is most of the cost of a reply, so it waits until the code is on screen.
   const [wasSeen, setSeen] = createSignal(false)
-  const observer = new IntersectionObserver((seen) => seen.some((it) => it.isIntersecting) && setSeen(true))
-  onMount(() => observer.observe(block))
-  onCleanup(() => observer.disconnect())
+  onSettled(() => {
+    const observer = new IntersectionObserver((seen) => seen.some((it) => it.isIntersecting) && setSeen(true))
+    observer.observe(block)
+    return () => observer.disconnect()
+  })
   const suggested = () =>
     props.suggests && /^(diff|patch)$/i.test(props.fence) ? parseSuggestion(props.code) : []
   const [failure, setFailure] = createSignal<string>()
@@ -27,7 +29,7 @@ export function CodeBlock(props: { code: string; fence: string; isGrowing?: bool
       <div class={styles.codeBar}>
         <small class="truncate">{props.fence}</small>
         <Show when={suggested().length > 0}>
-          <Apply files={suggested()} onSettled={setFailure} />
+          <Apply files={suggested()} onOutcome={setFailure} />
         </Show>
         <CopyButton label="Copy code" text={props.code} />
       </div>
@@ -47,7 +49,7 @@ export function CodeBlock(props: { code: string; fence: string; isGrowing?: bool
 }
 
 /** The write is the user's own, under their grant, so it is in no turn's receipt. */
-function Apply(props: { files: SuggestedFile[]; onSettled(failure: string | undefined): void }) {
+function Apply(props: { files: SuggestedFile[]; onOutcome(failure: string | undefined): void }) {
   const project = useProject()
   const [state, setState] = createSignal<'ready' | 'applying' | 'applied'>('ready')
   async function apply() {
@@ -56,10 +58,10 @@ function Apply(props: { files: SuggestedFile[]; onSettled(failure: string | unde
       await project.desk.flush()
       await applySuggestion(props.files, project.access.files)
       setState('applied')
-      props.onSettled(undefined)
+      props.onOutcome(undefined)
     } catch (error) {
       setState('ready')
-      props.onSettled(messageOf(error))
+      props.onOutcome(messageOf(error))
     }
   }
   return (

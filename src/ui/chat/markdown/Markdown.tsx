@@ -1,6 +1,6 @@
 import type { MarkedToken, Token, Tokens } from 'marked'
-import { createMemo, ErrorBoundary, Index, Match, Switch, untrack, type JSX } from 'solid-js'
-import { Dynamic } from 'solid-js/web'
+import { dynamic, type JSX } from '@solidjs/web'
+import { createMemo, Errored, For, Match, Switch, untrack } from 'solid-js'
 import { createBlockLexer } from './blocks'
 import { CodeBlock } from './CodeBlock'
 import { FileLink } from './FileLink'
@@ -20,9 +20,9 @@ export function Markdown(props: MarkdownProps) {
   return (
     <div class={styles.markdown}>
       {/* The lexer recurses, so thousands of nested quotes overflow the stack. */}
-      <ErrorBoundary fallback={<p class={styles.literal}>{props.text}</p>}>
+      <Errored fallback={<p class={styles.literal}>{props.text}</p>}>
         <Blocks {...props} />
-      </ErrorBoundary>
+      </Errored>
     </div>
   )
 }
@@ -31,7 +31,7 @@ function Blocks(props: MarkdownProps) {
   const lex = createBlockLexer()
   const blocks = createMemo(() => lex(props.text))
   return (
-    <Index each={blocks()}>
+    <For each={blocks()} keyed={false}>
       {(block, index) => (
         <Block
           token={block()}
@@ -39,23 +39,28 @@ function Blocks(props: MarkdownProps) {
           suggests={props.suggests}
         />
       )}
-    </Index>
+    </For>
   )
 }
 
 /** While a reply streams, only the part of a block that has changed is built again. */
 function Block(props: { token: Token; isGrowing?: boolean; suggests?: boolean }) {
-  const token = createMemo(() => props.token, undefined, SAME_SOURCE)
-  const scope = { suggests: props.suggests }
+  const token = createMemo(() => props.token, SAME_SOURCE)
+  const scope = (): Scope => ({ suggests: props.suggests })
   return (
-    <Switch fallback={<>{rebuilt(token(), scope)}</>}>
+    <Switch fallback={<>{rebuilt(token(), scope())}</>}>
       <Match when={token().type === 'code' && (token() as Tokens.Code)}>
         {(code) => (
-          <CodeBlock code={code().text} fence={fenceOf(code())} isGrowing={props.isGrowing} {...scope} />
+          <CodeBlock
+            code={code().text}
+            fence={fenceOf(code())}
+            isGrowing={props.isGrowing}
+            suggests={props.suggests}
+          />
         )}
       </Match>
       <Match when={token().type === 'list' && (token() as Tokens.List)}>
-        {(list) => <List list={list()} scope={scope} />}
+        {(list) => <List list={list()} scope={scope()} />}
       </Match>
       <Match when={token().type === 'table' && (token() as Tokens.Table)}>
         {(table) => <Table table={table()} />}
@@ -71,23 +76,21 @@ const rebuilt = (token: Token, scope: Scope) => untrack(() => render(token, scop
 /** Tokens that are lexed anew for each frame, of which few differ. */
 function Kept(props: { tokens: Token[]; scope: Scope }) {
   return (
-    <Index each={props.tokens}>
+    <For each={props.tokens} keyed={false}>
       {(latest) => {
-        const token = createMemo(latest, undefined, SAME_SOURCE)
+        const token = createMemo(latest, SAME_SOURCE)
         return <>{rebuilt(token(), props.scope)}</>
       }}
-    </Index>
+    </For>
   )
 }
 
 function List(props: { list: Tokens.List; scope: Scope }) {
+  const Tag = dynamic(() => (props.list.ordered ? 'ol' : 'ul'))
   return (
-    <Dynamic
-      component={props.list.ordered ? 'ol' : 'ul'}
-      start={props.list.ordered ? props.list.start : undefined}
-    >
+    <Tag start={props.list.ordered ? props.list.start : undefined}>
       <Kept tokens={props.list.items} scope={props.scope} />
-    </Dynamic>
+    </Tag>
   )
 }
 
@@ -108,7 +111,7 @@ function render(anyToken: Token, scope: Scope): JSX.Element {
     case 'paragraph':
       return <p>{all(token.tokens)}</p>
     case 'heading':
-      return <Dynamic component={token.depth < 3 ? 'h3' : 'h4'}>{all(token.tokens)}</Dynamic>
+      return token.depth < 3 ? <h3>{all(token.tokens)}</h3> : <h4>{all(token.tokens)}</h4>
     case 'blockquote':
       return <blockquote>{all(token.tokens)}</blockquote>
     case 'list':
@@ -126,9 +129,11 @@ function render(anyToken: Token, scope: Scope): JSX.Element {
     case 'br':
       return <br />
     case 'strong':
+      return <strong>{all(token.tokens)}</strong>
     case 'em':
+      return <em>{all(token.tokens)}</em>
     case 'del':
-      return <Dynamic component={token.type}>{all(token.tokens)}</Dynamic>
+      return <del>{all(token.tokens)}</del>
     case 'codespan':
       return linked(token.text, <code>{token.text}</code>, scope)
     case 'link':
@@ -160,24 +165,36 @@ function link(href: string, shown: JSX.Element): JSX.Element {
   )
 }
 
-function Table(props: { table: Tokens.Table }) {
-  const cells = (tag: 'th' | 'td', row: () => Tokens.TableCell[]) => (
-    <Index each={row()}>
+function Cells(props: { tag: 'th' | 'td'; row: Tokens.TableCell[] }) {
+  const Cell = dynamic(() => props.tag, { static: true })
+  return (
+    <For each={props.row} keyed={false}>
       {(cell) => (
-        <Dynamic component={tag} style={{ 'text-align': cell().align ?? undefined }}>
+        <Cell style={{ 'text-align': cell().align ?? undefined }}>
           <Kept tokens={cell().tokens} scope={{}} />
-        </Dynamic>
+        </Cell>
       )}
-    </Index>
+    </For>
   )
+}
+
+function Table(props: { table: Tokens.Table }) {
   return (
     <div class={styles.table} tabindex={0}>
       <table>
         <thead>
-          <tr>{cells('th', () => props.table.header)}</tr>
+          <tr>
+            <Cells tag="th" row={props.table.header} />
+          </tr>
         </thead>
         <tbody>
-          <Index each={props.table.rows}>{(row) => <tr>{cells('td', row)}</tr>}</Index>
+          <For each={props.table.rows} keyed={false}>
+            {(row) => (
+              <tr>
+                <Cells tag="td" row={row()} />
+              </tr>
+            )}
+          </For>
         </tbody>
       </table>
     </div>

@@ -1,4 +1,0 @@
-declare module 'babel-preset-solid' {
-  const preset: () => object
-  export default preset
-}

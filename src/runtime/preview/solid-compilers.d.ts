@@ -1,0 +1,9 @@
+declare module '@solidjs/babel-plugin' {
+  const plugin: () => object
+  export default plugin
+}
+
+declare module 'babel-plugin-jsx-dom-expressions' {
+  const plugin: () => object
+  export default plugin
+}
