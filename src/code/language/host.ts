@@ -1,4 +1,3 @@
-// TypeScript 7 is a native program, and its build for WebAssembly is experimental, so the browser runs 6.
 import ts from 'typescript-6'
 import type { Disk } from './disk'
 
