@@ -6,7 +6,7 @@ import { quoteWord } from '../../protocol/engine'
 import type { CommandOutcome } from '../../protocol/shell'
 import { defineTool, type ToolContext, type ToolOutput } from '../tool'
 import { OUTPUT_KEPT, prepareCommand, report, shellOf } from './command'
-import { NODE_REPORTER_OPTION, splitReports, withoutReports } from './test-reports'
+import { NODE_REPORTER_OPTION, splitReports, VITEST_REPORTERS, withoutReports } from './test-reports'
 
 /** Enough for the report of a large suite to arrive whole. */
 const REPORT_ROOM = 16_000_000
@@ -31,7 +31,7 @@ async function testCommand(path: string | undefined, context: ToolContext) {
   const runner = script ?? ((await importsVitest(context)) ? 'vitest run' : 'node --test')
   const isNode = /\s--test\b/.test(runner)
   const isReal = (await shellOf(context).engine()) === 'webcontainer'
-  const reporter = /\bvitest\b/.test(runner) ? ['--reporter=json'] : /\bjest\b/.test(runner) ? ['--json'] : []
+  const reporter = /\bvitest\b/.test(runner) ? VITEST_REPORTERS : /\bjest\b/.test(runner) ? ['--json'] : []
   const args = [...(isReal ? reporter : []), ...(path ? [path] : [])]
   const env: Record<string, string> = { LATCH_TEST_REPORT: '1' }
   if (isReal && isNode && !runner.includes('--test-reporter')) env.NODE_OPTIONS = NODE_REPORTER_OPTION

@@ -17,7 +17,17 @@ const NODE_REPORTER = `export default async function* (events) {
   yield '\\n${MARK}' + JSON.stringify(tests) + '\\n'
 }`
 
-export const NODE_REPORTER_OPTION = `--test-reporter=data:text/javascript,${encodeURIComponent(NODE_REPORTER)}`
+/** Vitest 5 writes its JSON report into the project, unless given an option that its command line lacks. */
+const TO_STDOUT = `export default class {
+  onInit({ reporters }) {
+    for (const { options } of reporters) if (options) options.stdout = true
+  }
+}`
+
+const moduleUrl = (source: string) => `data:text/javascript,${encodeURIComponent(source)}`
+
+export const NODE_REPORTER_OPTION = `--test-reporter=${moduleUrl(NODE_REPORTER)}`
+export const VITEST_REPORTERS = ['--reporter=json', `--reporter=${moduleUrl(TO_STDOUT)}`]
 
 const ownReport = z.array(
   z.object({
