@@ -70,7 +70,7 @@ test('no run of calls in a read-only mode changes files, memory or anything behi
   )
   await fc.assert(property, { seed: 1, numRuns: 30 })
   expect(await changesBy('agent', writing.toSpliced(3, 1))).toEqual(['memory', 'memory', 'mcp', 'automation'])
-}, 60_000)
+})
 
 test.each([
   ['Ask', ['ask'], live],

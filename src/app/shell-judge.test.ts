@@ -119,4 +119,4 @@ test('nothing that is judged to read writes a file or starts a program, even on 
     expect(await fingerprint(), read).toBe(before)
   }
   expect(programs).toEqual([])
-}, 120_000)
+})

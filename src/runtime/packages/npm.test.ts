@@ -41,7 +41,7 @@ beforeAll(async () => {
   await add('keyed@1.0.0', {}, { 'test/server.key': 'one' })
   await add('keyed@2.0.0', {}, { 'test/server.key': 'two' })
   for (const name of ['@babel/traverse', 'express']) await registry.publishInstalled(name)
-}, 120_000)
+})
 
 afterAll(() => registry.close())
 
