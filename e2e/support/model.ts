@@ -19,8 +19,8 @@ export async function startModel() {
     withCors(async (request, response) => {
       if (request.url.endsWith('/models')) return sendJson(response, 200, { data: [{ id: 'scripted' }] })
 
-      const body = JSON.parse(await readBody(request))
-      const seen = { ...body, headers: request.headers, receivedAt: performance.now() }
+      const body = await readBody(request)
+      const seen = { receivedAt: performance.now(), ...JSON.parse(body), headers: request.headers }
       requests.push(seen)
       response.on('close', () => (seen.closedAt = performance.now()))
       const next = script.shift() ?? fallback
