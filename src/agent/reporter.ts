@@ -1,7 +1,7 @@
 import type { TurnEvent } from '../protocol/agent'
 
 /** Text should look smooth. Cards can wait longer, so a fast turn costs the page a few renders and not one a step. */
-const INTERVAL_MS = { text: 33, other: 120 }
+const INTERVAL_MS = { text: 33, other: 250 }
 
 /** Sends a turn's events in batches. The first after a pause goes at once. */
 export class Reporter {
