@@ -1,5 +1,5 @@
 import { overPorts } from '../src/code/grant-files'
-import { createEditReviewer } from '../src/code/syntax/edit-review'
+import { editReviewer } from '../src/code/syntax/edit-review'
 import { createSyntax } from '../src/code/syntax/syntax'
 import { serveThread } from '../src/protocol/thread'
 
@@ -8,7 +8,7 @@ let language: Promise<object> | undefined
 // Two threads run this file, so that a syntax check never waits behind a type check.
 // As one file, they share one copy of TypeScript in the build.
 serveThread({
-  edits: createEditReviewer(),
+  edits: editReviewer,
   syntax: overPorts(createSyntax()),
   project: {
     get language() {

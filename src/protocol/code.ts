@@ -4,7 +4,7 @@ import type { Change } from '../fs/change'
 export interface CodeService {
   /**
    * The errors that edits cause, as text to append to their result. Empty if there are none.
-   * It is asked while they are being written, and calls `stored` if it has to wait for that.
+   * It is asked while they are being written, and `stored` resolves once they are.
    */
   problemsCaused(edits: TextEdit[], stored: () => Promise<Change[]>, signal: AbortSignal): Promise<string>
   /** The text of the PDF with this hash, page by page. */

@@ -1,43 +1,30 @@
 import { isScript, type Problem, type TextEdit } from '../../protocol/code'
 import { causedBy } from '../problem'
+import { grammarOf } from './grammar'
 import { syntaxProblems } from './syntax'
 
-export interface EditReview {
-  problems: Problem[]
-  /** The scripts in which nothing but comments changed. */
-  sameCode: string[]
-}
+const SAMPLE =
+  '/** A sample. */\nexport function twice<T>(item: T): T[] {\n  return [item, item]\n}\n'.repeat(20)
 
 /** Judges edits by their text alone, so it needs no grant and need not wait until they are stored. */
-export function createEditReviewer() {
-  let script: Promise<typeof import('./script')> | undefined
+export const editReviewer = {
+  /** The syntax errors that the edits cause. */
+  async reviewEdits(edits: TextEdit[]): Promise<Problem[]> {
+    return (await Promise.all(edits.map(problemsCaused))).flat()
+  },
 
-  async function reviewEdits(edits: TextEdit[]): Promise<EditReview> {
-    const review: EditReview = { problems: [], sameCode: [] }
-    for (const { path, before, after: text } of edits) {
-      if (text === undefined) continue
-      const verdict = isScript(path)
-        ? (await (script ??= import('./script'))).reviewEdit(path, before ?? '', text)
-        : 'suspect'
-      if (verdict === 'comments' && before !== undefined) review.sameCode.push(path)
-      const problems = verdict === 'suspect' ? await syntaxProblems({ path, text }) : []
-      if (problems.length === 0) continue
-      const known = before === undefined ? [] : await syntaxProblems({ path, text: before })
-      review.problems.push(...causedBy({ problems: known, text: before ?? '' }, { problems, text }))
-    }
-    return review
-  }
-
-  return {
-    reviewEdits,
-
-    /** Loads and exercises the parser, so that a turn's first edit does not wait for it. */
-    async warmUp(): Promise<void> {
-      const before =
-        '/** A sample. */\nexport function twice<T>(item: T): T[] {\n  return [item, item]\n}\n'.repeat(20)
-      await reviewEdits([{ path: 'sample.ts', before, after: `// Edited.\n${before}` }])
-    },
-  }
+  /** Loads and exercises the parser, so that a turn's first edit does not wait for it. */
+  async warmUp(): Promise<void> {
+    await problemsCaused({ path: 'sample.ts', after: SAMPLE })
+  },
 }
 
-export type EditReviewer = ReturnType<typeof createEditReviewer>
+async function problemsCaused({ path, before, after: text }: TextEdit): Promise<Problem[]> {
+  if (text === undefined) return []
+  // A script that the small parser accepts need not wait for TypeScript's to load.
+  if (isScript(path) && (await grammarOf(path))?.faults(text).length === 0) return []
+  const problems = await syntaxProblems({ path, text })
+  if (problems.length === 0 || before === undefined) return problems
+  const known = await syntaxProblems({ path, text: before })
+  return causedBy({ problems: known, text: before }, { problems, text })
+}

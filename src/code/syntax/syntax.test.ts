@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { encodeText, plainText } from '../../fs/text'
 import { projectOf } from '../project.fixture'
-import { createEditReviewer } from './edit-review'
+import { editReviewer } from './edit-review'
 import { createSyntax } from './syntax'
 
 /** Each has valid code, its outline, and a piece whose removal breaks it. */
@@ -20,29 +20,18 @@ const SAMPLES = [
 
 function review(path, ...sides) {
   const [before, after] = sides.map((text) => text && plainText(encodeText(text)))
-  return createEditReviewer().reviewEdits([{ path, before, after }])
+  return editReviewer.reviewEdits([{ path, before, after }])
 }
 
 test.each(SAMPLES)('%s is outlined, passes, and fails once broken', async (path, text, outline, piece) => {
   const { grant } = await projectOf({ [path]: text })
   const symbols = await createSyntax().symbols(grant, path)
   expect(symbols.map(({ name, depth }) => ' '.repeat(depth) + name).join(' ')).toBe(outline)
-  expect((await review(path, undefined, text)).problems).toEqual([])
-  expect((await review(path, text, text.replace(piece, ''))).problems).not.toEqual([])
+  expect(await review(path, undefined, text)).toEqual([])
+  expect(await review(path, text, text.replace(piece, ''))).not.toEqual([])
 })
 
 test('an error that was there before is not blamed on the edit, though it has moved', async () => {
-  const { problems } = await review('a.ts', 'let a = ;\n', 'let b = ;\n\nlet a = ;\n')
+  const problems = await review('a.ts', 'let a = ;\n', 'let b = ;\n\nlet a = ;\n')
   expect(problems).toMatchObject([{ line: 1, column: 9, message: 'Expression expected. (TS1109)' }])
-})
-
-test.each([
-  ['a.ts', '/** Old. */\nlet a', '/** New\n and longer. */\nlet a', true],
-  ['a.ts', 'let a', '// New\nlet a', true],
-  ['a.ts', 'let a', '// let a', false],
-  ['a.ts', 'let a = "// x"', 'let a = "// y"', false],
-  ['a.ts', '// @ts-ignore\nlet a', '// ignore\nlet a', false],
-  ['a.js', '/** @type {1} */\nlet a', '/** @type {2} */\nlet a', false],
-])('in %s, from %j to %j only comments change: %s', async (path, before, after, isSame) => {
-  expect((await review(path, before, after)).sameCode).toEqual(isSame ? [path] : [])
 })

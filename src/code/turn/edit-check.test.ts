@@ -4,11 +4,11 @@ import { createEditCheck } from './edit-check'
 const PROBLEM = { path: 'a.ts', line: 1, column: 1, message: 'Wrong.' }
 
 /** A large project whose language service is cold, and answers when the test lets it. */
-function coldProject(sameCode = []) {
+function coldProject() {
   const asked = []
   const problemsCaused = createEditCheck(
     {
-      syntax: async () => ({ problems: [], sameCode }),
+      syntax: async () => [],
       types: (changes) =>
         new Promise((answer) => asked.push({ paths: changes.map(({ path }) => path), answer })),
     },
@@ -39,15 +39,15 @@ test.each([
   expect(await result).toBe(told)
 })
 
-test('comments, prose and untyped JavaScript start no type check', async () => {
-  const { check, asked } = coldProject(['a.ts'])
-  for (const path of ['a.ts', 'a.md', 'a.js']) expect(await check(path)).toBe('')
+test('styles and untyped JavaScript start no type check', async () => {
+  const { check, asked } = coldProject()
+  for (const path of ['a.css', 'a.js']) expect(await check(path)).toBe('')
   expect(asked).toEqual([])
 })
 
 test('an edit that could not be stored starts no type check', async () => {
   const { check, asked } = coldProject()
   await expect(check('a.ts', () => Promise.reject(new Error('Not saved')))).rejects.toThrow('Not saved')
-  expect(await check('a.md')).toBe('')
+  expect(await check('a.css')).toBe('')
   expect(asked).toEqual([])
 })

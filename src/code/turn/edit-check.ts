@@ -9,11 +9,10 @@ import {
   type Problem,
   type TextEdit,
 } from '../../protocol/code'
-import type { EditReview } from '../syntax/edit-review'
 import { within } from '../time-limit'
 
 export interface Checks {
-  syntax(edits: TextEdit[], signal: AbortSignal): Promise<EditReview>
+  syntax(edits: TextEdit[], signal: AbortSignal): Promise<Problem[]>
   types(changes: Change[], signal: AbortSignal): Promise<Problem[]>
 }
 
@@ -86,14 +85,10 @@ export function createEditCheck(
   }
 
   return async (edits, stored, signal) => {
-    const { problems, sameCode }: EditReview =
-      edits.length > 0 ? await checks.syntax(edits, signal) : { problems: [], sameCode: [] }
     const isTyped = (path: string) => /\.[cm]?tsx?$/i.test(path) || (isScript(path) && traits().hasConfig)
-    const typed = new Set(edits.map(({ path }) => path).filter((it) => !sameCode.includes(it) && isTyped(it)))
-    if (typed.size > 0 || untold.length > 0) {
-      const changes = await stored()
-      untold.push(...changes.filter(({ path }) => typed.has(path)))
-    }
+    const typed = new Set(edits.map(({ path }) => path).filter(isTyped))
+    const [problems, changes] = await Promise.all([checks.syntax(edits, signal), stored()])
+    untold.push(...changes.filter(({ path }) => typed.has(path)))
     if (problems.length > 0) return report('syntax error', problems)
     return untold.length > 0 ? typeErrors(signal) : ''
   }

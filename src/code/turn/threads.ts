@@ -4,11 +4,11 @@ import type { DisposableThread } from '../../protocol/thread'
 import type { OverPorts } from '../grant-files'
 import type { Language } from '../language/language'
 import type { Retrieval } from '../retrieval/retrieval'
-import type { EditReviewer } from '../syntax/edit-review'
+import type { editReviewer } from '../syntax/edit-review'
 import type { Syntax } from '../syntax/syntax'
 
 interface LanguageWorker {
-  edits: EditReviewer
+  edits: typeof editReviewer
   syntax: OverPorts<Syntax>
   project: { language: OverPorts<Language> }
 }

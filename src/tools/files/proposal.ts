@@ -1,12 +1,11 @@
 import type { Write } from '../../fs/change'
 import type { Entry } from '../../fs/entry'
-import { isInNodeModules } from '../../fs/path'
 import { isBinary, plainText, plural } from '../../fs/text'
 import { countChangedLines } from '../../fs/unified-diff'
 import type { Effect } from '../../modes/effect'
 import type { ProposedDiff } from '../../protocol/agent'
-import { hasSyntaxCheck, MAX_PARSED_BYTES, type CodeService, type TextEdit } from '../../protocol/code'
 import type { PreparedCall, ToolContext } from '../tool'
+import { problemsCaused } from './problems-caused'
 
 /** Stands for the hash of a file of which the model has read only a part, and so must not replace. */
 export const SEEN_IN_PART = 'part'
@@ -45,12 +44,7 @@ export function propose(proposals: readonly Proposal[], report: string, context:
 
   async function run() {
     const storing = context.access.files.apply(writes)
-    // A failure to check an edit must not read as a failure to make it.
-    const checking = context
-      .service<CodeService>('code')
-      .problemsCaused(diffs.flatMap(toCheck), () => storing, context.signal)
-      .catch(() => '')
-    const [changes, problems] = await Promise.all([storing, checking])
+    const [changes, problems] = await Promise.all([storing, problemsCaused(diffs, storing, context)])
     // The model knows a file that it has edited only if it knew the file before.
     const known = changes.filter(({ path, before }) => !before || context.seen(path) === before.hash)
     const seen = Object.fromEntries(known.flatMap(({ path, after }) => (after ? [[path, after.hash]] : [])))
@@ -59,12 +53,6 @@ export function propose(proposals: readonly Proposal[], report: string, context:
     return { text: [report, problems].filter(Boolean).join('\n'), summary, changes, seen }
   }
   return { effects, diffs, run }
-}
-
-function toCheck({ path, before, after }: ProposedDiff): TextEdit[] {
-  if (!hasSyntaxCheck(path) || isInNodeModules(path)) return []
-  const fits = (text = '') => text.length <= MAX_PARSED_BYTES
-  return [fits(before) && fits(after) ? { path, before, after } : { path }]
 }
 
 const shownText = (bytes: Uint8Array | undefined): string | undefined =>
