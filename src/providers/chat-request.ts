@@ -16,7 +16,11 @@ interface WireMessage {
 /** Google's stand-in for the signature of a call that Gemini did not write. */
 const UNSIGNED = { google: { thought_signature: 'skip_thought_signature_validator' } }
 
-export function chatRequest(request: ModelRequest, config: ModelConfig, sendsExtras: boolean): object {
+export function chatRequest(
+  request: ModelRequest,
+  config: ModelConfig,
+  sendsExtras: boolean,
+): { messages: object[] } & Record<string, unknown> {
   const quirks = presetOf(config.provider).quirks ?? {}
   const messages = wireMessages(request.messages, config, quirks)
   if (request.system) messages.unshift({ role: 'system', content: request.system })

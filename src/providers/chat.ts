@@ -1,4 +1,5 @@
 import type { Adapter } from './adapter'
+import { chatBody } from './chat-body'
 import { chatRequest } from './chat-request'
 import { readChatStream, type ChatChunk } from './chat-stream'
 import { sealEcho } from './history'
@@ -8,9 +9,10 @@ import { recoverCalls } from './text-calls'
 /** Chat Completions, which most providers and every local server speak. */
 export const adapter: Adapter = async (request, attempt) => {
   const { config, signal } = attempt
-  const body = chatRequest(request, config, attempt.sendsExtras)
+  const body = chatBody(chatRequest(request, config, attempt.sendsExtras))
   const chunks = await openAiClient(attempt).post<AsyncIterable<ChatChunk>>('/chat/completions', {
     body,
+    headers: { 'Content-Type': 'application/json' },
     stream: true,
     signal,
   })
