@@ -38,6 +38,8 @@ export function createTextSearch(): SearchWorker {
       const listing = await list()
       texts.prune(listing.map(([, entry]) => entry))
       await load(listing)
+      // So that the code is compiled by the time of the first search.
+      grepFiles(listing, texts, new LineMatcher('warm up'), { pattern: '', limit: 1 })
     },
 
     async grep(query) {
