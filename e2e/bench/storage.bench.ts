@@ -33,10 +33,9 @@ async function measureLatch(edited) {
   const { files, tree } = await second.open(project, 'turn')
   const hashes = (await tree()).files().map(([, { hash }]) => hash)
   times.tree = performance.now() - reopening
-  const reads = []
-  for (let done = 0; done < hashes.length; done += 1000)
-    reads.push(files.blobs(hashes.slice(done, done + 1000)).then((it) => it.length))
-  const count = (await Promise.all(reads)).reduce((sum, it) => sum + it)
+  // A batch at a time, as a search reads them.
+  let count = 0
+  while (count < hashes.length) count += (await files.blobs(hashes.slice(count, count + 1000))).length
   times.reopen = performance.now() - reopening
 
   for (let round = 0; round < 21; round++)
