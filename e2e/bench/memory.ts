@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { report } from './report'
 
 const MB = 1024 * 1024
@@ -19,6 +20,8 @@ export const launchOnDisk = ({ playwright, launchOptions }, folder) =>
  */
 export async function watchMemory(context, files) {
   if (process.platform !== 'linux') return () => {}
+  // A renderer that is still starting would add its own size.
+  await sleep(1500)
   const session = await context.browser().newBrowserCDPSession()
   const { processInfo } = await session.send('SystemInfo.getProcessInfo')
   const total = (field) =>
