@@ -74,6 +74,12 @@ async function editsTowards(
   return visible(repo, [...edits.values()]).filter(({ path }) => isChosen(path))
 }
 
+/** Two groups, since the attributes decide how the rest is written. */
+export const attributesFirst = (edits: readonly ItemEdit[]): ItemEdit[][] =>
+  [true, false].map((isFirst) =>
+    edits.filter(({ path }) => (basename(path) === '.gitattributes') === isFirst),
+  )
+
 /** Makes the working files match, whatever they hold now. */
 export async function writeWorkingFiles(repo: Repository, edits: readonly ItemEdit[]): Promise<void> {
   const { files } = repo
@@ -81,9 +87,7 @@ export async function writeWorkingFiles(repo: Repository, edits: readonly ItemEd
   const removals = edits.filter(({ after }) => !after).map(({ path }) => ({ path, content: null }))
   await files.apply(removals)
 
-  // Attributes first, since they decide how the rest is written.
-  const isAttributes = ({ path }: ItemEdit) => basename(path) === '.gitattributes'
-  for (const group of [edits.filter(isAttributes), edits.filter((edit) => !isAttributes(edit))]) {
+  for (const group of attributesFirst(edits)) {
     const conversion = new Conversion(repo)
     const additions = group.filter(({ after }) => after)
     const writes: Write[] = []

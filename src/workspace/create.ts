@@ -27,10 +27,8 @@ export function createProject(
           const unload = async () => (await storeAhead()).forEach(release)
           return importInto(copy, source, { onProgress, signal, unload })
         }
-        const cloned = await (await import('./git-clone')).cloneInto(copy, source, onProgress, signal)
-        // The commit would hold two more copies of every file at once.
-        await storeAhead()
-        return cloned
+        const { cloneInto } = await import('./git-clone')
+        return cloneInto(copy, source, { onProgress, signal, unload: storeAhead })
       },
       { creates: info, check: () => signal.throwIfAborted() },
     )

@@ -173,6 +173,16 @@ test('a token is not sent over plain HTTP to another machine', async () => {
   expect(proxy.requests).toEqual([])
 })
 
+test('a clone of thousands of files obeys attributes that sort after them', async () => {
+  const files = Array.from({ length: 2500 }, (_, n) => [`src/+${n}.txt`, `${n}\n`])
+  const origin = temporary(
+    nativeRepository({ ...Object.fromEntries(files), 'src/.gitattributes': '*.txt eol=crlf\n' }),
+  )
+  const latch = await openProject(source((await served(serveRepository, origin)).url, 'direct'))
+  expect(await latch.git('status -s')).toBe('')
+  expect([await latch.read('src/+0.txt'), await latch.read('src/+999.txt')]).toEqual(['0\r\n', '999\r\n'])
+})
+
 test('a project is published to an empty repository, with a tag', async () => {
   const origin = temporary(nativeRepository())
   const server = await served(serveRepository, origin)
