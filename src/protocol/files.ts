@@ -3,6 +3,7 @@ import type { Entry } from '../fs/entry'
 import { Tree } from '../fs/tree'
 import type { Rights } from '../modes/table'
 import type { Git } from './git'
+import type { HostAccess } from './git-settings'
 import type { Remote } from './rpc'
 
 export type { Rights }
@@ -13,6 +14,15 @@ export type Access = Remote<GrantApi>
 export interface GrantApi {
   files: Files
   git: Git
+  /**
+   * The main thread lends the project git's settings until the signal aborts. A token is asked for when a
+   * request is about to go to its host, and no call gives one back.
+   */
+  lendGitSettings(
+    author: () => { name: string; email: string } | Promise<{ name: string; email: string }>,
+    accessTo: (url: string) => HostAccess | Promise<HostAccess>,
+    signal: AbortSignal,
+  ): Promise<void>
   /** Another port under the same grant, for another thread. `narrow` can only take rights away. */
   share(narrow?: Rights): MessagePort
 }

@@ -99,13 +99,4 @@ export interface Git {
     signal: AbortSignal,
     onProgress?: (progress: Progress) => void,
   ): Promise<GitOutput>
-  /**
-   * The main thread lends the project its settings until the signal aborts. A token is asked for when a
-   * request is about to go to its host, and no call gives one back.
-   */
-  lendSettings(
-    author: () => { name: string; email: string } | Promise<{ name: string; email: string }>,
-    accessTo: (url: string) => HostAccess | Promise<HostAccess>,
-    signal: AbortSignal,
-  ): Promise<void>
 }

@@ -95,7 +95,7 @@ test("a read-only grant, a throw-away copy and a plan's branch can read and cann
 test('a turn cannot replace the settings that hold the tokens', async () => {
   const { agent } = await withSecrets()
   await expect(
-    agent.api.git.lendSettings(
+    agent.api.lendGitSettings(
       () => {},
       () => {},
       NEVER,

@@ -6,9 +6,9 @@ import { setUpRepository } from '../git/setup'
 import { applyHunk } from '../git/staging'
 import { changesView, logView, refsView, statusView, versionsView } from '../git/views'
 import type { Git } from '../protocol/git'
-import { untilAborted } from '../protocol/rpc'
 import { MAIN_COPY, type LeftOut } from '../protocol/workspace'
 import type { Grant, WorkingCopy } from './grant'
+import { gitSettingsOf } from './lent-settings'
 import type { Project } from './project'
 
 export const initRepository = (copy: WorkingCopy): Promise<LeftOut[]> => setUpRepository(openRepository(copy))
@@ -18,17 +18,14 @@ export const gitDirForExport = (copy: WorkingCopy): Promise<Write[]> => exportGi
 /** Stored blobs that history needs, even if no volume names them any more. */
 export const blobsHeldByGit = (copy: WorkingCopy): Promise<Set<string>> => borrowedBlobs(openRepository(copy))
 
-type Lent = Parameters<Git['lendSettings']>
-
 /** What the grants on one project share. */
-const shared = new WeakMap<Project, { memory: Memory; settings?: { author: Lent[0]; accessTo: Lent[1] } }>()
+const memories = new WeakMap<Project, Memory>()
 
 export function gitService(grant: Grant): Git {
   const { project, spec } = grant
-  if (!shared.has(project)) shared.set(project, { memory: new Memory() })
-  const state = shared.get(project)!
+  if (!memories.has(project)) memories.set(project, new Memory())
   const options = {
-    memory: state.memory,
+    memory: memories.get(project)!,
     hides: spec.seesSecrets ? undefined : (path: string) => grant.hides(path),
   }
   const look = () => openRepository(grant.look(), options)
@@ -46,7 +43,7 @@ export function gitService(grant: Grant): Git {
 
   const change: Session['change'] = async (job) => {
     checkWritable()
-    const author = await state.settings?.author()
+    const author = await gitSettingsOf(project)?.author()
     return grant.change((copy) => job(openRepository(copy, { ...options, author })))
   }
 
@@ -60,25 +57,19 @@ export function gitService(grant: Grant): Git {
 
     async command(command, signal, onProgress = () => {}) {
       const session: Session = {
-        look: async () => ({ ...look(), author: await state.settings?.author() }),
+        look: async () => ({ ...look(), author: await gitSettingsOf(project)?.author() }),
         change,
         checkWritable,
         async accessTo(url) {
-          if (!state.settings) throw new Error('Remotes can be reached only while the project is open.')
-          return state.settings.accessTo(url)
+          const settings = gitSettingsOf(project)
+          if (!settings) throw new Error('Remotes can be reached only while the project is open.')
+          return settings.accessTo(url)
         },
         onProgress,
         signal: AbortSignal.any([signal, grant.signal]),
       }
       const { runCommand } = await import('../git/commands/run')
       return runCommand(session, { ...command, approved: spec.turn ? (command.approved ?? []) : undefined })
-    },
-
-    async lendSettings(author, accessTo, signal) {
-      if (spec.turn) throw new Error("Only the user's own grant can lend settings.")
-      const settings = (state.settings = { author, accessTo })
-      await untilAborted(signal)
-      if (state.settings === settings) state.settings = undefined
     },
   }
 }

@@ -56,8 +56,8 @@ export async function openProject(source, access = source.access) {
   }
 
   const user = await as({ seesSecrets: true })
-  user.api.git
-    .lendSettings(
+  user.api
+    .lendGitSettings(
       () => AUTHOR,
       () => access,
       NEVER,

@@ -4,6 +4,7 @@ import { release } from '../fs/release'
 import type { Files, GrantApi } from '../protocol/files'
 import { offer, untilAborted } from '../protocol/rpc'
 import type { Grant } from './grant'
+import { gitSettingsLender } from './lent-settings'
 import type { Views } from './views'
 
 /** A port that can do what the grant allows, and that closes when the grant is revoked. */
@@ -15,6 +16,7 @@ export function grantPort(grant: Grant, views: Views): MessagePort {
     get git() {
       return (git ??= import('./git-service').then(({ gitService }) => gitService(grant)))
     },
+    lendGitSettings: gitSettingsLender(grant),
     share: (narrow) => grantPort(narrow ? grant.child(narrow) : grant, views),
   } satisfies Omit<GrantApi, 'git'> & { git: unknown }
 

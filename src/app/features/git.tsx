@@ -20,7 +20,7 @@ const feature: Feature = (project, platform) => {
     return found
   }
   // It ends with an error when the project closes.
-  access.git.lendSettings(() => settings.get(gitAuthorSetting), accessTo, closing.signal).catch(() => {})
+  access.lendGitSettings(() => settings.get(gitAuthorSetting), accessTo, closing.signal).catch(() => {})
 
   const status = watchStatus(project)
   const complete: Complete = (...request) => (platform.shared.get('complete') as Complete)(...request)
