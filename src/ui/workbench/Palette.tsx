@@ -108,18 +108,20 @@ export function Palette(props: { bench: Bench; start: string }) {
         />
       </div>
       <div id={id} class={styles.choices} role="listbox" aria-label="Results" hidden={choices().length === 0}>
-        <For each={choices()}>
+        <For each={choices()} keyed={false}>
           {(choice, index) => (
             <div
-              id={`${id}-${index()}`}
+              id={`${id}-${index}`}
               role="option"
-              aria-selected={index() === cursor() ? 'true' : 'false'}
-              onPointerMove={() => setCursor(index())}
-              onClick={() => choose(choice)}
+              aria-selected={index === cursor() ? 'true' : 'false'}
+              onPointerMove={() => setCursor(index)}
+              onClick={() => choose(choice())}
             >
-              <Show when={choice.path}>{(path) => <FileIcon path={path()} />}</Show>
-              <span class="truncate">{choice.match?.highlight((part) => <b>{part}</b>) ?? choice.text}</span>
-              <Show when={choice.shortcut}>{(shortcut) => <Keys shortcut={shortcut()} />}</Show>
+              <Show when={choice().path}>{(path) => <FileIcon path={path()} />}</Show>
+              <span class="truncate">
+                {choice().match?.highlight((part) => <b>{part}</b>) ?? choice().text}
+              </span>
+              <Show when={choice().shortcut}>{(shortcut) => <Keys shortcut={shortcut()} />}</Show>
             </div>
           )}
         </For>
