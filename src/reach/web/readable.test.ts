@@ -26,3 +26,14 @@ test('links are absolute', () => {
 test('very deep nesting is cut off, and the rest of the page is read', () => {
   expect(read(`${'<div>'.repeat(5000)}deep${'</div>'.repeat(5000)}<p>After`)).toMatch(/After$/)
 })
+
+test.each([
+  ['tags that are never closed', '<div>'.repeat(1_000_000)],
+  ['stray end tags deep inside others', '<b>'.repeat(3000) + '</i>'.repeat(1_000_000)],
+])('a page of %s is read up to them, and says so', (_, tags) => {
+  expect(read(`<p>Before</p>${tags}`)).toMatch(/^Before\n.*nested too deeply to read\.\]$/s)
+})
+
+test('a long page that leaves out optional end tags is read to its end', () => {
+  expect(read(`${'<p>Text<br><img>'.repeat(20_000)}<p>End`)).toMatch(/End$/)
+})

@@ -1,4 +1,5 @@
 import { compile, type FormatCallback } from 'html-to-text'
+import { Parser } from 'htmlparser2'
 import { withLineFeeds } from '../../fs/text'
 
 const NOT_CONTENT = [
@@ -18,6 +19,23 @@ const ONE_LINE = { leadingLineBreaks: 1, trailingLineBreaks: 1 }
 
 /** Deeper nesting would overflow the stack. */
 const MAX_DEPTH = 400
+
+const SLICE = 4096
+
+/** In slices times levels past `MAX_DEPTH`. The parser takes a fraction of a second over this much. */
+const MAX_EXCESS = 100_000
+
+/** Each tag costs the parser a pass over the open ones, so a page that never closes them would take minutes. */
+function affordableLength(html: string): number {
+  let [depth, excess, length] = [0, 0, 0]
+  const parser = new Parser({ onopentagname: () => depth++, onclosetag: () => depth-- })
+  while (length < html.length && excess < MAX_EXCESS) {
+    parser.write(html.slice(length, length + SLICE))
+    length += SLICE
+    excess += Math.max(0, depth - MAX_DEPTH)
+  }
+  return length
+}
 
 const marked =
   (open: string, close = ''): FormatCallback =>
@@ -63,5 +81,7 @@ export function readableText(html: string, url: string): string {
       },
     ],
   })
-  return convert(withLineFeeds(html)).trim()
+  const length = affordableLength(html)
+  const text = convert(withLineFeeds(html.slice(0, length))).trim()
+  return length < html.length ? `${text}\n\n[The rest of the page is nested too deeply to read.]` : text
 }
