@@ -1,6 +1,7 @@
 // This pulls in CodeMirror's core. Outside the editor, reach it through `Code` or a dynamic import.
 import { LanguageDescription, type LanguageSupport } from '@codemirror/language'
 import { languages } from '@codemirror/language-data'
+import type { Parser, Tree } from '@lezer/common'
 import { highlightCode, tagHighlighter, tags } from '@lezer/highlight'
 import { basename } from '../../fs/path'
 import './syntax.css'
@@ -15,6 +16,9 @@ export interface Token {
 
 /** Parsing is synchronous, so longer code stays plain rather than stall the page. */
 const MAX_HIGHLIGHTED = 30_000
+
+/** Short code can be slow too: a few kilobytes of ambiguous C++ take seconds. */
+const MAX_PARSE_MS = 200
 
 export const highlighter = tagHighlighter([
   { tag: [tags.keyword, tags.processingInstruction], class: 'syntax-keyword' },
@@ -49,14 +53,22 @@ function findLanguage(hint: LanguageHint): LanguageDescription | null {
 export const loadLanguage = async (hint: LanguageHint): Promise<LanguageSupport | undefined> =>
   findLanguage(hint)?.load()
 
+function parseInTime(parser: Parser, code: string): Tree | null {
+  const [parse, deadline] = [parser.startParse(code), performance.now() + MAX_PARSE_MS]
+  let tree: Tree | null = null
+  while (!tree && performance.now() < deadline) tree = parse.advance()
+  return tree
+}
+
 /** The tokens of each line, or undefined for code that stays plain. */
 export async function highlight(code: string, hint: LanguageHint): Promise<Token[][] | undefined> {
   const support = code.length <= MAX_HIGHLIGHTED ? await loadLanguage(hint) : undefined
-  if (!support) return undefined
+  const tree = support && parseInTime(support.language.parser, code)
+  if (!tree) return undefined
   const lines: Token[][] = [[]]
   highlightCode(
     code,
-    support.language.parser.parse(code),
+    tree,
     highlighter,
     (text, classes) => lines.at(-1)!.push({ text, class: classes }),
     () => lines.push([]),
