@@ -53,6 +53,39 @@ test('under a sub-path of a plain host, it installs, is isolated, and works offl
   expect(model.results()).toEqual(['a.txt:1:alpha'])
 })
 
+test('offline, a turn outlives the service worker, and loses nothing', async ({ latch, page, host }) => {
+  await latch.start({ 'a.txt': 'alpha' })
+  await latch.installed()
+  await latch.chooseMode('Agent')
+  await host.close()
+  const browser = await page.context().newCDPSession(page)
+  const states = []
+  browser.on('ServiceWorker.workerVersionUpdated', ({ versions }) =>
+    states.push(...versions.map(({ runningStatus }) => runningStatus)),
+  )
+  await browser.send('ServiceWorker.enable')
+
+  await latch.chat(
+    'Go.',
+    call('write_file', { path: 'before.txt', content: 'before' }),
+    async () => {
+      states.length = 0
+      await browser.send('ServiceWorker.stopAllWorkers')
+      await expect.poll(() => states).toContain('stopped')
+      // The shell has not been loaded yet, and only the service worker has its code.
+      return call('shell', { command: 'cp before.txt after.txt' })
+    },
+    'Done.',
+  )
+  await page.reload()
+  await expect(latch.conversation).toContainText(/Done\..*2 files changed/)
+  expect(await latch.exportedText()).toEqual({
+    'a.txt': 'alpha',
+    'before.txt': 'before',
+    'after.txt': 'before',
+  })
+})
+
 test('under a sub-path, a key is stored only while the user opts in', async ({ latch, page, model }) => {
   await latch.start({ 'a.txt': 'alpha' })
   await latch.chat('Hello?', 'Hello.')

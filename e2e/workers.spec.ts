@@ -28,12 +28,13 @@ function dieWhenNamed() {
 const test = base.extend({
   async host({ serve }, use) {
     const app = serveApp('dist/app')
+    let isMortal = true
     const withMortalWorkers = (request, response) => {
-      if (request.headers['sec-fetch-dest'] !== 'worker') return app(request, response)
+      if (!isMortal || request.headers['sec-fetch-dest'] !== 'worker') return app(request, response)
       response.writeHead(200, { ...headersFor(request.url), 'Content-Type': 'text/javascript' })
       response.end(`(${String(dieWhenNamed)})();${readFileSync(`dist/app${request.url}`, 'utf8')}`)
     }
-    await use(await serve(listen(withMortalWorkers)))
+    await use({ ...(await serve(listen(withMortalWorkers))), spareNewWorkers: () => (isMortal = false) })
   },
 })
 
@@ -145,3 +146,37 @@ test("when its thread dies, the user's preview stops, says why, and can be run a
   await expect(preview.site.getByRole('heading')).toHaveText('Welcome')
   await expect(await preview.console()).not.toContainText(DIED)
 })
+
+/** For each view of a diff: the way to it, and its button that asks again. */
+const DIFFS = {
+  'a receipt': {
+    open: (page) => page.getByRole('log').getByText('price.ts', { exact: true }).last().click(),
+    retry: 'Compare again',
+  },
+  'a review': {
+    open: (page) => page.getByRole('button', { name: 'Review' }).click(),
+    retry: 'Compare again',
+  },
+  Changes: { open: (page) => page.getByRole('tab', { name: 'Changes' }).click(), retry: 'Try again' },
+}
+
+for (const [place, { open, retry }] of Object.entries(DIFFS)) {
+  test(`when the diff thread dies under ${place}, it says so, and can compare again`, async ({
+    page,
+    latch,
+    host,
+  }) => {
+    await latch.start(FILES)
+    await latch.chooseMode('Agent')
+    await latch.chat('Write.', call('shell', { command: 'echo kill-diff > price.ts' }), 'Written.')
+    await open(page)
+    await expect(page.getByText(DIED)).toBeVisible()
+
+    host.spareNewWorkers()
+    await latch.button(retry).click()
+    await expect(page.getByLabel('Diff of price.ts')).toContainText('kill-diff')
+    await expect(page.getByText(DIED)).toBeHidden()
+    await page.keyboard.press('Escape')
+    expect(await latch.exportedText()).toEqual({ ...FILES, 'price.ts': 'kill-diff\n' })
+  })
+}

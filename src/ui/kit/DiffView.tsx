@@ -17,13 +17,24 @@ const LONG_LINE = 2000
 export function DiffView(props: { path: string; before: string; after: string }) {
   const diff = createMemo(() => diffs.pagedDiff(props.before, props.after))
   return (
-    <Errored fallback={(error) => <p class={styles.footer}>{messageOf(error())}</p>}>
+    <Errored fallback={(error, reset) => <DiffFailure error={error()} onRetry={reset} />}>
       <Loading on={[props.before, props.after]} fallback={<p class={styles.footer}>Comparing…</p>}>
         <Show when={diff()} keyed>
           {(ready) => <DiffPages path={props.path} diff={ready} />}
         </Show>
       </Loading>
     </Errored>
+  )
+}
+
+export function DiffFailure(props: { error: unknown; onRetry(): void }) {
+  return (
+    <p class={styles.footer}>
+      {messageOf(props.error)}{' '}
+      <Button size="small" onClick={() => props.onRetry()}>
+        Compare again
+      </Button>
+    </p>
   )
 }
 

@@ -1,7 +1,6 @@
 import type { JSX } from '@solidjs/web'
 import { createMemo, Errored, Loading, Show, untrack } from 'solid-js'
-import { messageOf } from '../../fs/text'
-import { DiffView } from '../kit/DiffView'
+import { DiffFailure, DiffView } from '../kit/DiffView'
 import type { Texts } from './texts'
 
 export const NO_TEXT = 'There is no text to compare: this is a folder, a binary file or a very large one.'
@@ -15,7 +14,7 @@ export function LoadedDiff(props: {
   // Read once, whatever `load` looks at.
   const texts = createMemo(() => untrack(props.load))
   return (
-    <Errored fallback={(error) => <small>This diff could not be read. {messageOf(error())}</small>}>
+    <Errored fallback={(error, reset) => <DiffFailure error={error()} onRetry={reset} />}>
       <Loading fallback={<small>Loading the diff…</small>}>
         <Show when={texts()} keyed fallback={<small>{NO_TEXT}</small>}>
           {(sides) => props.children?.(sides) ?? <DiffView path={props.path} {...sides} />}
