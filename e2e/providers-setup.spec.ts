@@ -34,6 +34,19 @@ test('with no model, the chat guides to one, and the list of hosts follows', asy
   await expect(form.dialog.locator('tbody td:first-child')).toHaveText([new URL(ollama.url).origin])
 })
 
+test('a contacted host is listed with all that it was contacted for', async ({ page, latch, form }) => {
+  await latch.start({ 'a.txt': '' })
+  await form.open()
+  await latch.button('Test connection').click()
+  await form.dialog.getByText('Contacted hosts').click()
+  await expect(form.dialog.locator('tbody')).toContainText('Connection test')
+  await latch.button('Close').click()
+  await latch.chat('Hello?', 'Hello.')
+  await form.open()
+  await form.dialog.getByText('Contacted hosts').click()
+  await expect(form.dialog.locator('tbody')).toContainText(/Connection test.*, Model/)
+})
+
 test('Test connection tells each trouble apart, and gives its fix', async ({
   page,
   form,

@@ -23,7 +23,7 @@ const START_FEATURES = import.meta.glob<StartFeature>('./start/*.{ts,tsx}', {
   import: 'default',
 })
 
-/** The list of contacted hosts is stored again at most this often for one host. */
+/** The list of contacted hosts is stored again at most this often for one host and purpose. */
 const CONTACT_RESOLUTION_MS = 60_000
 
 async function start(root: HTMLElement): Promise<void> {
@@ -58,8 +58,10 @@ async function start(root: HTMLElement): Promise<void> {
     shared: new Map(),
     contacted(url, purpose) {
       const [all, { origin }, at] = [settings.get(contactedSetting), new URL(url), Date.now()]
-      if (at - (all[origin]?.at ?? 0) < CONTACT_RESOLUTION_MS) return
-      settings.set(contactedSetting, { ...all, [origin]: { purpose, at } }).catch(() => {})
+      const known = all[origin]?.purpose.split(', ') ?? []
+      if (known.includes(purpose) && at - all[origin]!.at < CONTACT_RESOLUTION_MS) return
+      const purposes = [...new Set([...known, purpose])].join(', ')
+      settings.set(contactedSetting, { ...all, [origin]: { purpose: purposes, at } }).catch(() => {})
     },
   }
   const router = createRouter(refreshProjects, async (id) => {
