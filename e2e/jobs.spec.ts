@@ -298,6 +298,8 @@ test('on a phone, the guide, the picker, the meter and the mode fit, and the cha
   await meter.click()
   await expect(latch.button('Usage and cost')).toBeInViewport()
   await look('usage')
+  await latch.button('Usage and cost').click()
+  await expect(page.getByRole('heading', { name: 'Usage and cost', level: 3 })).toBeInViewport()
 })
 
 const HOSTILE = '<img src=x onerror="alert(1)"> [link](javascript:alert(1))'

@@ -27,7 +27,9 @@ export function BranchStatus(props: { status: LiveStatus }) {
           title={summary(status())}
           onClick={() => desk.reveal(CHANGES_TAB.id)}
         >
-          <span class="truncate">{summary(status())}</span>
+          <span class="truncate" data-essential>
+            {summary(status())}
+          </span>
         </Button>
       )}
     </Show>

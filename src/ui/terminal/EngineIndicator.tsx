@@ -14,7 +14,9 @@ export function describeEngine(status: EngineStatus): string {
 export function EngineIndicator(props: { status: EngineStatus; onClick(): void }) {
   return (
     <Button variant="ghost" icon={Cpu} title="Where node and npm run" onClick={() => props.onClick()}>
-      <span class="truncate">{describeEngine(props.status)}</span>
+      <span class="truncate" data-essential={props.status.state === 'webcontainer'}>
+        {describeEngine(props.status)}
+      </span>
     </Button>
   )
 }
