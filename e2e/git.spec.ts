@@ -70,7 +70,7 @@ test('a private repository is cloned, fixed, staged by hunk, committed and pushe
 }) => {
   const server = await serve(serveRepository, { token: TOKEN })
   await git.startClone(server.url)
-  await expect(page.getByRole('alert')).toContainText('asks for a token')
+  await expect(page.getByRole('alert')).toContainText(/^Could not clone project.*asks for a token/)
   await expect(page.getByText(`It is sent to ${server.host} alone`)).toBeVisible()
   await expectAccessible(page, 'dialog')
   await page.getByLabel('Token').fill(TOKEN)
@@ -154,6 +154,20 @@ test('a pull through a proxy stops at a conflict, which is resolved and pushed',
   )
 })
 
+test('a conflict with a deletion says which side deleted the file', async ({ page, latch, bench, git }) => {
+  await bench.start({ 'a.txt': 'a\n', 'b.txt': 'b\n' })
+  const terminal = await openTerminal(page)
+  await terminal.run('git switch -c topic; rm a.txt; echo theirs > b.txt; git commit -am Theirs')
+  await terminal.run('git switch main; rm b.txt; echo ours > a.txt; git commit -am Ours; git merge topic')
+  await git.open()
+  await expect(git.panel).toContainText('They deleted this file, and we changed it')
+  await latch.button('Delete the file').click()
+  await expect(git.panel).toContainText('We deleted this file, and they changed it')
+  await latch.button('Use their file').click()
+  await expect(git.panel).not.toContainText('deleted this file')
+  expect(await latch.exportedText()).toEqual({ 'b.txt': 'theirs\n' })
+})
+
 test("the agent branches and commits, its push asks first, and GitHub's API ends in a pull request", async ({
   page,
   latch,
@@ -214,6 +228,16 @@ test('a long branch name fits the status bar of a phone', async ({ page, bench }
   const bar = page.getByRole('contentinfo')
   await expect(bar).toContainText('long-name')
   expect(await bar.evaluate(({ scrollWidth }) => scrollWidth)).toBe(390)
+})
+
+test("on a phone, the status bar's other labels give way to the branch", async ({ page, latch, bench }) => {
+  await page.setViewportSize({ width: 390, height: 700 })
+  await bench.start({ 'a.txt': 'a\n' })
+  await bench.edit('a.txt')
+  await page.keyboard.type('my ')
+  const label = latch.button('main · 1 uncommitted').locator('span')
+  expect(await label.evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0)
+  await expect(latch.button('Write to disk')).toBeInViewport({ ratio: 1 })
 })
 
 test('?repo= offers to clone without a request, and a cancelled clone leaves nothing', async ({

@@ -31,7 +31,10 @@ export async function statusView(repo: Repository): Promise<GitStatus> {
     pending: await readPending(repo),
     staged: staged.map(toFile),
     unstaged: sortByPath([...unstaged, ...untracked]).map(toFile),
-    conflicted: conflicts.map(({ path }) => path),
+    conflicted: conflicts.map(({ path, base, ours, theirs }) => ({
+      path,
+      deletedBy: !base || (ours && theirs) ? undefined : ours ? 'theirs' : 'ours',
+    })),
   }
 }
 

@@ -19,7 +19,13 @@ export interface GitStatus {
   staged: ChangedFile[]
   /** An untracked file counts as added. */
   unstaged: ChangedFile[]
-  conflicted: string[]
+  conflicted: ConflictedFile[]
+}
+
+export interface ConflictedFile {
+  path: string
+  /** The side that has no such file, where the other changed it. */
+  deletedBy: 'ours' | 'theirs' | undefined
 }
 
 export interface GitRefs {

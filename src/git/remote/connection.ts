@@ -41,7 +41,7 @@ export const refusal = ({ url, token }: Connection): Error =>
   new Error(
     token
       ? `${url.host} refused the token. Check that it has not expired and that it covers this repository.`
-      : `${url.host} asks for a token, and none is set for it (Settings, Git).`,
+      : `${url.host} asks for a token. Give it one when you clone, or in Settings, under Git.`,
   )
 
 export const notFound = ({ url, token }: Connection): Error =>

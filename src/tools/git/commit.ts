@@ -16,7 +16,7 @@ export const gitCommit = defineTool({
   ],
   async run({ message, paths = [] }, context) {
     // Staging marks a conflict as resolved, whatever is in the file.
-    for (const path of (await context.access.git.status()).conflicted) {
+    for (const { path } of (await context.access.git.status()).conflicted) {
       const file = await context.access.files.read(path)
       if (file && /^<{7} /m.test(decodeText(file.bytes)))
         throw new Error(`${path} still has conflict markers. Resolve them first.`)

@@ -1,5 +1,5 @@
 import { createDeferred, createMemo, For, Show } from 'solid-js'
-import { plural } from '../../fs/text'
+import type { ConflictedFile } from '../../protocol/git'
 import { Button } from '../kit/Button'
 import { Empty } from '../kit/Empty'
 import { useProject } from '../project-context'
@@ -13,7 +13,12 @@ const SIDES = [
   ['theirs', 'Theirs'],
 ] as const
 
-export function ConflictView(props: { path: string; actions: GitActions }) {
+const DELETIONS = {
+  ours: 'We deleted this file, and they changed it',
+  theirs: 'They deleted this file, and we changed it',
+}
+
+export function ConflictView(props: ConflictedFile & { actions: GitActions }) {
   const project = useProject()
   const { files } = project.access
   const storedHash = createMemo(() => project.tree().get(props.path)?.hash)
@@ -43,10 +48,10 @@ export function ConflictView(props: { path: string; actions: GitActions }) {
             <Button
               size="small"
               variant="ghost"
-              title="The whole file as that side has it, or deleted if that side deleted it"
+              title={side === props.deletedBy ? undefined : 'The whole file, as that side has it'}
               onClick={() => void takeWhole(side)}
             >
-              Use {side === 'ours' ? 'our' : 'their'} file
+              {side === props.deletedBy ? 'Delete the file' : `Use ${side === 'ours' ? 'our' : 'their'} file`}
             </Button>
           )}
         </For>
@@ -55,18 +60,23 @@ export function ConflictView(props: { path: string; actions: GitActions }) {
         </Button>
       </FileHeader>
       <Show when={file() && blocks().length === 0}>
-        <Empty title="No conflict markers in this file">
-          Mark it resolved to keep it as it is now. If it is binary, or one side deleted it, choose a side.
-        </Empty>
+        <Show
+          when={props.deletedBy}
+          fallback={
+            <Empty title="No conflict markers in this file">
+              Mark it resolved to keep it as it is now. If it is binary, choose a side.
+            </Empty>
+          }
+        >
+          {(side) => <Empty title={DELETIONS[side()]}>Keep the changed file, or delete it.</Empty>}
+        </Show>
       </Show>
       <div class={styles.conflicts} hidden={blocks().length === 0}>
         <For each={blocks()}>
           {(block) => (
             <section aria-label={`Conflict at line ${block.line}`}>
               <div class={styles.line}>
-                <small>
-                  Line {block.line} · {plural(blocks().length, 'conflict')} left
-                </small>
+                <small>Line {block.line}</small>
                 <span class={styles.spacer} />
                 <For each={['ours', 'theirs', 'both'] as const}>
                   {(choice) => (

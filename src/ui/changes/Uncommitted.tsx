@@ -31,7 +31,7 @@ function parseRow(row: string): { group: Group; path: string } {
 export function Uncommitted(props: { status: GitStatus; actions: GitActions; complete: Complete }) {
   const project = useProject()
   const files = createMemo(() => ({
-    conflicted: new Map(props.status.conflicted.map((path) => [path, 'conflicted'] as const)),
+    conflicted: new Map(props.status.conflicted.map(({ path }) => [path, 'conflicted'] as const)),
     staged: new Map(props.status.staged.map(({ path, state }) => [path, state])),
     unstaged: new Map(props.status.unstaged.map(({ path, state }) => [path, state])),
   }))
@@ -137,8 +137,10 @@ export function Uncommitted(props: { status: GitStatus; actions: GitActions; com
       >
         {(row) => {
           const { group, path } = parseRow(row)
-          if (group === 'conflicted') return <ConflictView path={path} actions={props.actions} />
-          return <FileDiff path={path} comparison={group} actions={props.actions} />
+          if (group !== 'conflicted')
+            return <FileDiff path={path} comparison={group} actions={props.actions} />
+          const deletedBy = () => props.status.conflicted.find((it) => it.path === path)?.deletedBy
+          return <ConflictView path={path} deletedBy={deletedBy()} actions={props.actions} />
         }}
       </Show>
     </Split>

@@ -20,7 +20,7 @@ export default function CloneDialog(props: {
   onClose(): void
 }) {
   const app = useApp()
-  const importer = createImporter(app)
+  const importer = createImporter(app, 'clone')
   const [address, setAddress] = createSignal(untrack(() => props.address))
   const [branch, setBranch] = createSignal('')
   const [isWhole, setWhole] = createSignal(false)

@@ -11,7 +11,7 @@ export const [importReport, setImportReport] = createSignal<ImportReport>()
 const withoutZipEnding = (name: string) => name.replace(/(?<=.)\.zip$/i, '')
 
 /** Makes a project from what the user offers, one at a time, and opens it. */
-export function createImporter(app: App) {
+export function createImporter(app: App, verb: 'import' | 'clone' = 'import') {
   const [job, setJob] = createFact<{ name: string; cancel(): void } | undefined>(undefined)
   const [progress, setProgress] = createSignal<Progress>()
   const [error, setError] = createSignal<string>()
@@ -30,7 +30,7 @@ export function createImporter(app: App) {
       setImportReport(report)
       app.navigate(report.project.id)
     } catch (failure) {
-      if (!signal.aborted) setError(`Could not import ${name}. ${messageOf(failure)}`)
+      if (!signal.aborted) setError(`Could not ${verb} ${name}. ${messageOf(failure)}`)
     } finally {
       setJob(undefined)
     }
