@@ -34,7 +34,7 @@ test('with no model, the chat guides to one, and the list of hosts follows', asy
   await expect(form.dialog.locator('tbody td:first-child')).toHaveText([new URL(ollama.url).origin])
 })
 
-test('a contacted host is listed with all that it was contacted for', async ({ page, latch, form }) => {
+test('a contacted host is listed with all that it was contacted for', async ({ latch, form }) => {
   await latch.start({ 'a.txt': '' })
   await form.open()
   await latch.button('Test connection').click()
