@@ -24,8 +24,8 @@ export function createHighlight(
 
 export function Tokens(props: { tokens: readonly Token[] }) {
   return (
-    <For each={props.tokens} keyed={false}>
-      {(token) => <span class={token().class}>{token().text}</span>}
+    <For each={props.tokens}>
+      {({ class: name, text }) => (name ? <span class={name}>{text}</span> : text)}
     </For>
   )
 }

@@ -1,7 +1,7 @@
 // Work that is too long for one task of the main thread.
 import { createSignal, flush, onCleanup, type Accessor } from 'solid-js'
 
-const SLICE_MS = 10
+export const SLICE_MS = 10
 
 /** A computation that yields wherever it can be paused. */
 export type Work<Result> = Generator<void, Result>

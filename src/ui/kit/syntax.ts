@@ -4,6 +4,7 @@ import { languages } from '@codemirror/language-data'
 import type { Parser, Tree } from '@lezer/common'
 import { highlightCode, tagHighlighter, tags } from '@lezer/highlight'
 import { basename } from '../../fs/path'
+import { inOwnTask, SLICE_MS } from './slices'
 import './syntax.css'
 
 /** A file's path, or the word after a Markdown fence. */
@@ -14,7 +15,7 @@ export interface Token {
   class: string
 }
 
-/** Parsing is synchronous, so longer code stays plain rather than stall the page. */
+/** Longer code stays plain, since drawing its tokens would stall the page. */
 const MAX_HIGHLIGHTED = 30_000
 
 /** Short code can be slow too: a few kilobytes of ambiguous C++ take seconds. */
@@ -53,17 +54,25 @@ function findLanguage(hint: LanguageHint): LanguageDescription | null {
 export const loadLanguage = async (hint: LanguageHint): Promise<LanguageSupport | undefined> =>
   findLanguage(hint)?.load()
 
-function parseInTime(parser: Parser, code: string): Tree | null {
-  const [parse, deadline] = [parser.startParse(code), performance.now() + MAX_PARSE_MS]
-  let tree: Tree | null = null
-  while (!tree && performance.now() < deadline) tree = parse.advance()
-  return tree
+/** In slices, each in a task of its own, so that the page stays responsive meanwhile. */
+async function parseInTime(parser: Parser, code: string): Promise<Tree | undefined> {
+  const parse = parser.startParse(code)
+  for (let spent = 0; spent < MAX_PARSE_MS;) {
+    const start = performance.now()
+    while (performance.now() - start < SLICE_MS) {
+      const tree = parse.advance()
+      if (tree) return tree
+    }
+    spent += performance.now() - start
+    await new Promise<void>((next) => inOwnTask(next))
+  }
+  return undefined
 }
 
 /** The tokens of each line, or undefined for code that stays plain. */
 export async function highlight(code: string, hint: LanguageHint): Promise<Token[][] | undefined> {
   const support = code.length <= MAX_HIGHLIGHTED ? await loadLanguage(hint) : undefined
-  const tree = support && parseInTime(support.language.parser, code)
+  const tree = support && (await parseInTime(support.language.parser, code))
   if (!tree) return undefined
   const lines: Token[][] = [[]]
   highlightCode(
