@@ -1,81 +1,78 @@
-// Words that keep the same company mean much the same. A word's direction is its row in the leading
-// eigenvectors of a matrix of positive pointwise mutual information (Levy, Goldberg and Dagan, 2015).
-import { DIMENSIONS, dot, normalized, type Direction } from '../../code/retrieval/lexicon'
+// A text's vector is the sum of its words'. They are moved until each question lies nearer to its own answer than
+// to the others in its batch: gradient descent on the softmax of their cosines, with AdaGrad's step for each word.
+import { DIMENSIONS, dot, lengthOf, normalized } from '../../code/retrieval/lexicon'
+import { tally, type Term } from '../../code/retrieval/terms'
 
-interface SparseRow {
-  columns: Uint16Array
-  values: Float32Array
+export interface Exercise {
+  question: Term[]
+  answer: Term[]
 }
 
-const WINDOW = 8
-const LEAST_INFORMATION = 0.1
-const ROUNDS = 8
-
-/** `texts` hold words as numbers below `size`. The result has a direction for each. */
-export function learnDirections(texts: readonly number[][], size: number): Direction[] {
-  // The first axis says how common a word is, and not what it means.
-  const axes = leadingAxes(mutualInformation(meetingsIn(texts, size)), DIMENSIONS + 1).slice(1)
-  const centred = axes.map((axis) => {
-    const mean = axis.reduce((sum, value) => sum + value) / size
-    return axis.map((value) => value - mean)
-  })
-  return Array.from({ length: size }, (_, word) =>
-    normalized(Float32Array.from(centred, (axis) => axis[word]!)),
-  )
+interface Word {
+  vector: Float32Array
+  gradient: Float32Array
+  /** The sum of its gradients' mean squares. The more it has moved, the smaller its steps. */
+  travel: number
 }
 
-/** For each two words, in how many texts they meet, by how near they are when they first do. */
-function meetingsIn(texts: readonly number[][], size: number): Float32Array[] {
-  const meetings = Array.from({ length: size }, () => new Float32Array(size))
-  for (const text of texts) {
-    const met = new Set<number>()
-    text.forEach((a, at) => {
-      text.slice(at + 1, at + 1 + WINDOW).forEach((b, distance) => {
-        const pair = Math.min(a, b) * size + Math.max(a, b)
-        if (a === b || met.has(pair)) return
-        met.add(pair)
-        meetings[b]![a] = meetings[a]![b]! += 1 - distance / WINDOW
+/** Multiplies the cosines. Higher would attend only to the nearest wrong answer. */
+const SHARPNESS = 12
+const STEP = 0.02
+const FIRST_TRAVEL = 1e-3
+const FIRST_SPREAD = 0.07
+
+function addScaled(sum: Float32Array, factor: number, vector: Float32Array): void {
+  for (let at = 0; at < DIMENSIONS; at++) sum[at]! += factor * vector[at]!
+}
+
+/** A vector for each term of `weights`, which are a first guess at how telling they are. Its length is the last. */
+export function learnVectors(
+  batches: Iterable<Exercise[]>,
+  weights: ReadonlyMap<Term, number>,
+  random: () => number,
+): Float32Array[] {
+  const words = new Map<Term, Word>()
+  for (const term of weights.keys()) {
+    const vector = Float32Array.from({ length: DIMENSIONS }, () => FIRST_SPREAD * (random() - 0.5))
+    words.set(term, { vector, gradient: new Float32Array(DIMENSIONS), travel: FIRST_TRAVEL })
+  }
+
+  function textOf(terms: readonly Term[]) {
+    const parts = [...tally(terms)]
+      .filter(([term]) => words.has(term))
+      .map(([term, count]) => ({ word: words.get(term)!, weight: Math.sqrt(count) * weights.get(term)! }))
+    const sum = new Float32Array(DIMENSIONS)
+    for (const { word, weight } of parts) addScaled(sum, weight, word.vector)
+    return { parts, length: lengthOf(sum), direction: normalized(sum), gradient: new Float32Array(DIMENSIONS) }
+  }
+
+  for (const batch of batches) {
+    const questions = batch.map(({ question }) => textOf(question))
+    const answers = batch.map(({ answer }) => textOf(answer))
+    questions.forEach((question, own) => {
+      const odds = answers.map(({ direction }) => Math.exp(SHARPNESS * dot(question.direction, direction)))
+      const total = odds.reduce((sum, it) => sum + it)
+      answers.forEach((answer, at) => {
+        const error = odds[at]! / total - (at === own ? 1 : 0)
+        addScaled(question.gradient, error, answer.direction)
+        addScaled(answer.gradient, error, question.direction)
       })
     })
-  }
-  return meetings
-}
 
-function mutualInformation(meetings: readonly Float32Array[]): SparseRow[] {
-  const totals = meetings.map((row) => row.reduce((sum, count) => sum + count))
-  const total = totals.reduce((sum, count) => sum + count)
-  return meetings.map((row, a) => {
-    // One more on each side, so that a single meeting of two rare words says little.
-    const information = row.map(
-      (count, b) => count && Math.log((count + 1) / ((totals[a]! * totals[b]!) / total + 1)),
-    )
-    const columns = Uint16Array.from(information.keys()).filter((b) => information[b]! > LEAST_INFORMATION)
-    return { columns, values: Float32Array.from(columns, (b) => information[b]!) }
-  })
-}
-
-/** By orthogonal iteration. Each axis is scaled by the fourth root of its eigenvalue. */
-function leadingAxes(matrix: readonly SparseRow[], count: number): Float32Array[] {
-  const axes: Float32Array[] = Array.from({ length: count }, (_, axis) =>
-    Float32Array.from(matrix, (_row, word) => Math.sin((axis + 1) * (word + 1))),
-  )
-  const eigenvalues: number[] = []
-  for (let round = 0; round < ROUNDS; round++) {
-    axes.forEach((axis, at) => {
-      const next = Float32Array.from(matrix, (row) => sparseDot(row, axis))
-      for (const earlier of axes.slice(0, at)) {
-        const overlap = dot(next, earlier)
-        for (let word = 0; word < next.length; word++) next[word]! -= overlap * earlier[word]!
+    const moved = new Set<Word>()
+    for (const { parts, length, direction, gradient } of [...questions, ...answers]) {
+      // Only turning a text changes its cosines.
+      addScaled(gradient, -dot(gradient, direction), direction)
+      for (const { word, weight } of parts) {
+        addScaled(word.gradient, weight / Math.max(length, FIRST_SPREAD), gradient)
+        moved.add(word)
       }
-      eigenvalues[at] = Math.sqrt(dot(next, next))
-      axes[at] = normalized(next)
-    })
+    }
+    for (const word of moved) {
+      word.travel += dot(word.gradient, word.gradient) / DIMENSIONS
+      addScaled(word.vector, -STEP / Math.sqrt(word.travel), word.gradient)
+      word.gradient.fill(0)
+    }
   }
-  return axes.map((axis, at) => axis.map((value) => value * eigenvalues[at]! ** 0.25))
-}
-
-function sparseDot({ columns, values }: SparseRow, vector: Float32Array): number {
-  let sum = 0
-  for (let at = 0; at < columns.length; at++) sum += values[at]! * vector[columns[at]!]!
-  return sum
+  return Array.from(words, ([term, { vector }]) => vector.map((value) => value * weights.get(term)!))
 }

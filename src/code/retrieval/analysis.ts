@@ -1,6 +1,7 @@
 import { release } from '../../fs/release'
 import { cutIntoChunks, declarationsIn, type Chunk } from './chunks'
-import { identifiersIn, termsIn, termsOf, type Term } from './terms'
+import { termsIn } from './scan'
+import { tally, type Term } from './terms'
 
 /** All that the index keeps of one file. It depends on the content alone, so it is stored by hash. */
 export interface Analysis {
@@ -40,29 +41,26 @@ export function analyse(text: string, isMarkdown: boolean): Analysis {
   const postings: number[] = []
 
   const chunks = cutIntoChunks(lines, declarations).map((chunk, index) => {
-    const uses = new Map<Term, number>()
-    const count = (term: Term, more: number) => uses.set(term, (uses.get(term) ?? 0) + more)
-    let length = 0
-    for (const identifier of identifiersIn(textOf(chunk, lines))) {
-      for (const term of termsOf(identifier)) {
-        count(term, 1)
-        length++
-      }
-    }
-    for (const term of termsIn(chunk.symbols.join(' '))) count(term, NAME_WEIGHT)
+    const terms = termsIn(textOf(chunk, lines))
+    const uses = tally(terms)
+    for (const term of termsIn(chunk.symbols.join(' '))) uses.set(term, (uses.get(term) ?? 0) + NAME_WEIGHT)
     uses.forEach((all, term) => postings.push(term * TERM_UNIT + index * COUNTS + Math.min(all, MAX_COUNT)))
-    return { ...chunk, length }
+    return { fromLine: chunk.fromLine, toLine: chunk.toLine, symbols: chunk.symbols, length: terms.length }
   })
 
   return {
     chunks,
     length: chunks.reduce((sum, { length }) => sum + length, 0),
-    logicShare: lines.filter((line) => LOGIC.test(line) && !COMMENT.test(line)).length / (lines.length || 1),
+    logicShare: lines.filter((line) => !COMMENT.test(line) && LOGIC.test(line)).length / (lines.length || 1),
     publicNames: [...new Set(declarations.filter(({ isPublic }) => isPublic).map(({ name }) => name))],
-    postings: new Float64Array(postings).sort(),
+    postings: sorted(postings),
     sieve: sieveOf(postings),
   }
 }
+
+/** The bits of positive floats are in the same order as they are, and whole numbers sort faster. */
+const sorted = (postings: readonly number[]): Float64Array =>
+  new Float64Array(new BigUint64Array(new Float64Array(postings).buffer).sort().buffer)
 
 /** A byte or two for each posting, as a power of two. */
 function sieveOf(postings: readonly number[]): Uint8Array {
@@ -136,13 +134,14 @@ export function countOf(analysis: Analysis, term: Term): number {
   return total
 }
 
-/** Each term of a file, and how often it is used. */
-export function termCounts({ postings }: Analysis): [Term, number][] {
-  const counts: [Term, number][] = []
-  for (const posting of postings) {
-    const term = Math.floor(posting / TERM_UNIT)
-    if (counts.at(-1)?.[0] !== term) counts.push([term, 0])
-    counts.at(-1)![1] += (posting - term * TERM_UNIT) & MAX_COUNT
+/** Calls back for each term of a file, with how often it is used. */
+export function forEachTerm({ postings }: Analysis, visit: (term: Term, count: number) => void): void {
+  let count = 0
+  for (let at = 0; at < postings.length; at++) {
+    const term = Math.floor(postings[at]! / TERM_UNIT)
+    count += (postings[at]! - term * TERM_UNIT) & MAX_COUNT
+    if (at + 1 < postings.length && postings[at + 1]! < (term + 1) * TERM_UNIT) continue
+    visit(term, count)
+    count = 0
   }
-  return counts
 }

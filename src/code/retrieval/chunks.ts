@@ -21,27 +21,28 @@ const LONGEST_DECLARATION = 240
 const MODIFIER = String.raw`(?:export|default|declare|pub(?:\(\w+\))?|public|private|protected|static|abstract|final|sealed|async|unsafe|const)`
 const KEYWORD = String.raw`(?:function ?\*?|class|interface|enum|type|namespace|struct|trait|impl(?:<[^>]*>)?|record|def|fn|func(?: \([^)]*\))?)`
 const NAME = String.raw`([\w$\u00c0-\u1fff]+)`
-const DECLARATIONS = [
-  new RegExp(String.raw`^[ \t]{0,8}(?:${MODIFIER} )*${KEYWORD} ${NAME}(?!\w|,|$)`),
-  new RegExp(String.raw`^(?:export )?(?:const|let|var) ${NAME}(?!\w| = require\()`),
-  // Methods.
-  new RegExp(String.raw`^[ \t]{1,4}(?:[\w<>[\],?]+ )*[*#]?${NAME}(?:<[^(]*>)?\((?:[^'"]*\)[^=()]*\{|)$`),
-]
+const DECLARATION = new RegExp(
+  [
+    String.raw`^[ \t]{0,8}(?:${MODIFIER} )*${KEYWORD} ${NAME}(?!\w|,|$)`,
+    String.raw`^(?:export )?(?:const|let|var) ${NAME}(?!\w| = require\()`,
+    // Methods.
+    String.raw`^[ \t]{1,4}(?:[\w<>[\],?]+ )*[*#]?${NAME}(?:<[^(]*>)?\((?:[^'"]*\)[^=()]*\{|)$`,
+  ].join('|'),
+)
 const NOT_A_NAME = new Set(['if', 'for', 'while', 'switch', 'catch', 'function', 'return', 'super'])
 const HEADING = /^#{1,4} (.{1,80})/
 const PREAMBLE = /^\s*(\/\/|\/\*|\*|#|@)/
 
 export function declarationsIn(lines: readonly string[], isMarkdown: boolean): Declaration[] {
-  const patterns = isMarkdown ? [HEADING] : DECLARATIONS
+  const pattern = isMarkdown ? HEADING : DECLARATION
   const found: Declaration[] = []
   lines.forEach((text, line) => {
-    if (text.length > LONGEST_DECLARATION) return
-    for (const pattern of patterns) {
-      const name = pattern.exec(text)?.[1]
-      if (!name || NOT_A_NAME.has(name)) continue
-      const isPublic = /^(export|pub|public|def|class|func|type|(async )?function)\b/.test(text)
-      return void found.push({ name, line, isPublic: isPublic && !name.startsWith('_') })
-    }
+    const match = text.length > LONGEST_DECLARATION ? null : pattern.exec(text)
+    // Joining makes a copy. A part cut from a string would keep the whole file in memory.
+    const name = match && (match[1] ?? match[2] ?? match[3]!).split('').join('')
+    if (!name || NOT_A_NAME.has(name)) return
+    const isPublic = /^(export|pub|public|def|class|func|type|(async )?function)\b/.test(text)
+    found.push({ name, line, isPublic: isPublic && !name.startsWith('_') })
   })
   return found
 }

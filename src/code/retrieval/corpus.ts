@@ -9,7 +9,8 @@ import { Mirror } from '../../protocol/files'
 import { createQueue, type GrantFiles } from '../grant-files'
 import { analyse, shareBuffer, type Analysis } from './analysis'
 import type { Shelf } from './store'
-import { termsIn, type Term } from './terms'
+import { termsIn } from './scan'
+import type { Term } from './terms'
 
 export interface IndexedFile {
   path: string

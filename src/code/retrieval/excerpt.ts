@@ -1,5 +1,6 @@
 import type { Chunk } from './chunks'
-import { termsIn, type Term } from './terms'
+import { termsIn } from './scan'
+import type { Term } from './terms'
 
 const LINE_LENGTH = 160
 

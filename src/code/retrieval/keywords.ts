@@ -1,4 +1,4 @@
-import { countOf, forEachUse } from './analysis'
+import { countOf, forEachUse, type Analysis } from './analysis'
 import type { IndexedFile } from './corpus'
 import type { Concept, StandIn } from './query'
 import type { Term } from './terms'
@@ -15,23 +15,31 @@ interface Word extends Concept {
 const K1 = 2.5
 /** Above the usual 0.75, since a long file holds most words of any question by chance. */
 const B = 0.95
-/** Beside a match in a file's whole text, which weighs 1. */
-const WEIGHT = { chunk: 0.8, path: 0.6 }
+/** A word in the path counts as so many uses. As they saturate, it adds most where the text lacks the word. */
+const USES_IN_PATH = 6
 
-const saturate = (count: number, relativeLength: number): number =>
-  (count * (K1 + 1)) / (count + K1 * (1 - B + B * relativeLength))
+/** As if the text were of the usual length. */
+const scaled = (uses: number, relativeLength: number): number => uses / (1 - B + B * relativeLength)
 
-const isInPath = ({ nameTerms, folderTerms }: IndexedFile, term: Term): boolean =>
-  nameTerms.includes(term) || folderTerms.includes(term)
+const saturate = (uses: number): number => (uses * (K1 + 1)) / (uses + K1)
 
 /** Many uses of a stand-in do not prove that it is meant in the sense asked for, so they add less and less. */
 const usesBy = (share: number, count: number): number => (share === 1 ? count : share * Math.sqrt(count))
 
+function usesOf(forms: readonly StandIn[], analysis: Analysis): number {
+  let uses = 0
+  for (let at = 0; at < forms.length; at++) uses += usesBy(forms[at]!.share, countOf(analysis, forms[at]!.term))
+  return uses
+}
+
 /** BM25 for one query over one project, in which a word's stand-ins count as parts of a use of it. */
 export class Keywords {
-  /** For each file, a score that is cheap to get: it looks at no chunk and no related word. */
+  /** For each file, a score that is cheap to get: it looks at no chunk, and for related words only in the path. */
   readonly roughScores: Float32Array
   private readonly words: Word[]
+  /** For each term, the words that it is a form of. */
+  private readonly senses: Map<Term, (StandIn & { word: number })[]>
+  private readonly pathShares: Float32Array
   private readonly meanLength: { file: number; chunk: number }
 
   constructor(files: readonly IndexedFile[], concepts: readonly Concept[]) {
@@ -39,16 +47,21 @@ export class Keywords {
     const chunks = files.reduce((sum, { analysis }) => sum + analysis.chunks.length, 0)
     this.meanLength = { file: length / files.length || 1, chunk: length / chunks || 1 }
 
+    const forms = concepts.map(({ term, synonyms, related }) => [{ term, share: 1 }, ...synonyms, ...related])
+    const senses = forms.flatMap((own, word) => own.map(({ term, share }) => ({ term, share, word })))
+    this.senses = Map.groupBy(senses, ({ term }) => term)
+    this.pathShares = new Float32Array(concepts.length)
+
     const found = concepts.map(() => ({ holders: 0, scores: new Float32Array(files.length) }))
     // File by file, so that each one's postings are fetched from memory once.
     files.forEach((file, at) => {
+      const inPath = this.sharesInPath(file)
       for (let index = 0; index < concepts.length; index++) {
         const { term, synonyms } = concepts[index]!
-        const inPath = isInPath(file, term)
-        let uses = countOf(file.analysis, term)
-        if (uses > 0 || inPath) found[index]!.holders++
-        for (const synonym of synonyms) uses += usesBy(synonym.share, countOf(file.analysis, synonym.term))
-        if (uses > 0 || inPath) found[index]!.scores[at] = this.scoreAsWhole(file, uses, inPath)
+        const count = countOf(file.analysis, term)
+        const uses = count + usesOf(synonyms, file.analysis)
+        if (count > 0 || inPath[index] === 1) found[index]!.holders++
+        found[index]!.scores[at] = this.scoreAsWhole(file, uses, inPath[index]!)
       }
     })
 
@@ -61,34 +74,36 @@ export class Keywords {
       // Everyday words of a question are rare in code, so at full weight they would drown its subject.
       const weight = scale * concept.importance * Math.sqrt(rarity)
       for (let at = 0; at < files.length; at++) this.roughScores[at]! += weight * scores[at]!
-      const forms = [{ term: concept.term, share: 1 }, ...concept.synonyms, ...concept.related]
-      return { ...concept, rarity, weight, forms }
+      return { ...concept, rarity, weight, forms: forms[index]! }
     })
   }
 
-  /** For the file as a whole, its path and its best chunk. */
-  match(file: IndexedFile): { score: number; chunk: number } {
-    const { analysis } = file
-    const chunkScores = new Float32Array(analysis.chunks.length)
-    const chunkUses = new Float32Array(analysis.chunks.length)
-    let score = 0
-    for (const { term, weight, forms } of this.words) {
-      let uses = 0
+  /** For the file's text and its path. */
+  scoreFile(file: IndexedFile): number {
+    const inPath = this.sharesInPath(file)
+    return this.words.reduce(
+      (sum, { weight, forms }, at) => sum + weight * this.scoreAsWhole(file, usesOf(forms, file.analysis), inPath[at]!),
+      0,
+    )
+  }
+
+  bestChunk({ analysis }: IndexedFile): { chunk: number; score: number } {
+    const scores = new Float32Array(analysis.chunks.length)
+    const uses = new Float32Array(analysis.chunks.length)
+    for (const { weight, forms } of this.words) {
+      let share = 0
+      const add = (chunk: number, count: number) => void (uses[chunk]! += usesBy(share, count))
       for (const form of forms) {
-        const total = countOf(analysis, form.term)
-        if (total === 0) continue
-        uses += usesBy(form.share, total)
-        forEachUse(analysis, form.term, (chunk, count) => (chunkUses[chunk]! += usesBy(form.share, count)))
+        share = form.share
+        forEachUse(analysis, form.term, add)
       }
-      score += weight * this.scoreAsWhole(file, uses, isInPath(file, term))
-      if (uses === 0) continue
       analysis.chunks.forEach(({ length }, at) => {
-        chunkScores[at]! += weight * saturate(chunkUses[at]!, length / this.meanLength.chunk)
+        scores[at]! += weight * saturate(scaled(uses[at]!, length / this.meanLength.chunk))
       })
-      chunkUses.fill(0)
+      uses.fill(0)
     }
-    const best = chunkScores.reduce((a, b) => Math.max(a, b), 0)
-    return { score: score + WEIGHT.chunk * best, chunk: chunkScores.indexOf(best) }
+    const score = scores.reduce((a, b) => Math.max(a, b), 0)
+    return { chunk: scores.indexOf(score), score }
   }
 
   /** The share of the query that a chunk holds, in its own words or their synonyms. */
@@ -112,7 +127,20 @@ export class Keywords {
     return weights
   }
 
-  private scoreAsWhole({ analysis }: IndexedFile, uses: number, inPath: boolean): number {
-    return saturate(uses, analysis.length / this.meanLength.file) + (inPath ? WEIGHT.path : 0)
+  /** For each word, the share of its best form in the file's path. The next call overwrites them. */
+  private sharesInPath({ nameTerms, folderTerms }: IndexedFile): Float32Array {
+    this.pathShares.fill(0)
+    nameTerms.forEach(this.noteInPath)
+    folderTerms.forEach(this.noteInPath)
+    return this.pathShares
+  }
+
+  private readonly noteInPath = (term: Term): void =>
+    this.senses.get(term)?.forEach(({ word, share }) => {
+      this.pathShares[word] = Math.max(this.pathShares[word]!, share)
+    })
+
+  private scoreAsWhole({ analysis }: IndexedFile, uses: number, shareInPath: number): number {
+    return saturate(scaled(uses, analysis.length / this.meanLength.file) + USES_IN_PATH * shareInPath)
   }
 }

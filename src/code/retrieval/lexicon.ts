@@ -1,7 +1,7 @@
 import type { Term } from './terms'
 
-export const DIMENSIONS = 96
-export const NEIGHBOURS = 24
+export const DIMENSIONS = 128
+export const NEIGHBOURS = 32
 /** A byte that holds a share, from 0 to 1, holds it times this. */
 export const WHOLE = 127
 
@@ -23,8 +23,8 @@ export function tablesOf(buffer: ArrayBuffer) {
     terms,
     /** The rows of the words that are nearest in meaning. */
     neighbours,
-    /** Low for a word that is everywhere in writing about software, such as "value". */
-    rarityInSoftware: bytes.subarray(0, words),
+    /** How much a word says of a text's subject. Low for one such as "value". */
+    weights: bytes.subarray(0, words),
     /** Low for a word that is everywhere in speech, such as "keep". */
     rarityInSpeech: bytes.subarray(words, 2 * words),
     directions: bytes.subarray(2 * words),
@@ -37,12 +37,14 @@ export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   return sum
 }
 
+export const lengthOf = (vector: Float32Array): number => Math.sqrt(dot(vector, vector))
+
 export function normalized(vector: Float32Array): Direction {
-  const length = Math.sqrt(dot(vector, vector)) || 1
+  const length = lengthOf(vector) || 1
   return vector.map((value) => value / length)
 }
 
-/** What the words of software mean, as far as the company that they keep shows it. */
+/** What the words of software mean, as learnt from comments and the code that they explain. */
 export class Lexicon {
   private readonly tables: ReturnType<typeof tablesOf>
   private readonly rows = new Map<Term, number>()
@@ -68,16 +70,19 @@ export class Lexicon {
     }))
   }
 
-  /** What a text is about, given how often it uses each term. */
-  directionOf(counts: Iterable<readonly [Term, number]>): Direction {
-    const { rarityInSoftware, directions } = this.tables
+  /** What a text is about. It is to name each of its terms, and how often it uses it. */
+  directionOf(text: (use: (term: Term, count: number) => void) => void): Direction {
     const sum = new Float32Array(DIMENSIONS)
-    for (const [term, count] of counts) {
-      const row = this.rows.get(term)
-      if (row === undefined) continue
-      const weight = Math.sqrt(count) * rarityInSoftware[row]!
-      for (let at = 0; at < DIMENSIONS; at++) sum[at]! += weight * directions[row * DIMENSIONS + at]!
-    }
+    text((term, count) => this.add(sum, term, count))
     return normalized(sum)
+  }
+
+  private add(sum: Float32Array, term: Term, count: number): void {
+    const row = this.rows.get(term)
+    if (row === undefined) return
+    const { weights, directions } = this.tables
+    const weight = Math.sqrt(count) * weights[row]!
+    const start = row * DIMENSIONS
+    for (let at = 0; at < DIMENSIONS; at++) sum[at]! += weight * directions[start + at]!
   }
 }

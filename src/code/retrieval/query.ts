@@ -26,13 +26,13 @@ export interface Query {
 }
 
 const MAX_CONCEPTS = 48
-const SHARE = { synonym: 0.5, related: 0.7, guess: 0.4 }
+const SHARE = { synonym: 0.5, related: 0.6, guess: 0.4 }
 
-const synonyms = new Map<Term, Term[]>()
+const synonyms = new Map<Term, Set<Term>>()
 for (const group of SYNONYMS) {
   const terms = group.split(' ').map(termOf)
   for (const term of terms) {
-    synonyms.set(term, [...(synonyms.get(term) ?? []), ...terms.filter((other) => other !== term)])
+    synonyms.set(term, new Set([...(synonyms.get(term) ?? []), ...terms.filter((other) => other !== term)]))
   }
 }
 
@@ -53,7 +53,7 @@ export function parseQuery(text: string, lexicon: Lexicon): Query {
         related: [],
       })),
     ],
-    direction: lexicon.directionOf(asked.map((term) => [term, 1])),
+    direction: lexicon.directionOf((use) => asked.forEach((term) => use(term, 1))),
   }
 }
 
@@ -61,9 +61,9 @@ const conceptOf = (term: Term, lexicon: Lexicon): Concept => ({
   term,
   isAsked: true,
   importance: lexicon.rarityInSpeech(term),
-  synonyms: (synonyms.get(term) ?? []).map((other) => ({ term: other, share: SHARE.synonym })),
-  // Cubed, since all but the closest are more often beside the point than not.
+  synonyms: Array.from(synonyms.get(term) ?? [], (other) => ({ term: other, share: SHARE.synonym })),
+  // Squared, since all but the closest are more often beside the point than not.
   related: lexicon
     .neighboursOf(term)
-    .map((near) => ({ term: near.term, share: SHARE.related * near.similarity ** 3 })),
+    .map((near) => ({ term: near.term, share: SHARE.related * near.similarity ** 2 })),
 })

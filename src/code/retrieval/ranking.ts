@@ -1,4 +1,4 @@
-import { termCounts } from './analysis'
+import { forEachTerm } from './analysis'
 import type { IndexedFile, Role } from './corpus'
 import { Keywords } from './keywords'
 import { dot, normalized, type Direction, type Lexicon } from './lexicon'
@@ -20,12 +20,12 @@ export interface Ranking {
   weights: Map<Term, number>
 }
 
-/** So many files get a close look, however large the project. */
-const SHORTLIST = 80
-/** Beside the score for keywords, which weighs 1. */
-const WEIGHT = { subject: 4, logic: 3.5 }
-/** In a file's subject, beside its text. */
-const NAME_WEIGHT = 0.5
+/** So many files get a second look, and so many of those a close one, however large the project. */
+const SHORTLIST = { second: 120, close: 40 }
+/** Beside the score for the keywords in the whole file, which weighs 1. */
+const WEIGHT = { chunk: 0.7, subject: 7, logic: 2.5, name: 3 }
+/** In a file's subject, the path weighs this beside the text, and a folder's word is this share of a use. */
+const SUBJECT = { path: 0.3, folder: 0.25 }
 /** A file with this share of logic is as likely an answer as any. */
 const ENOUGH_LOGIC = 0.15
 const PROGRAM = /\.([cm]?[jt]sx?|py|go|rs|java)$/i
@@ -35,23 +35,39 @@ const FUSION_K = 10
 
 const bestFirst = (a: { score: number }, b: { score: number }): number => b.score - a.score
 
-/** A file scores for the query's words, for being on its subject, and for doing something. */
+/** The files with the highest scores, each weighed by its role, in no order. */
+function best(count: number, files: readonly IndexedFile[], scores: ArrayLike<number>): IndexedFile[] {
+  const weighed = new Float32Array(scores).map((score, at) => score * ROLE_WEIGHT[files[at]!.role])
+  const least = weighed.toSorted().at(-count) ?? 0
+  const tied = files.filter((_, at) => weighed[at] === least)
+  return files.filter((_, at) => weighed[at]! > least).concat(tied).slice(0, count)
+}
+
+/** A file scores for the query's words, for being on its subject, for doing something and for being named. */
 export function rank(files: readonly IndexedFile[], query: Query, lexicon: Lexicon): Ranking {
   const keywords = new Keywords(files, query.concepts)
-  const shortlist = files
-    .map((file, at) => ({ file, score: keywords.roughScores[at]! * ROLE_WEIGHT[file.role] }))
-    .filter(({ file }) => file.analysis.chunks.length > 0)
-    .sort(bestFirst)
-    .slice(0, SHORTLIST)
+  const likely = best(SHORTLIST.second, files, keywords.roughScores)
+  const scores = new Map(
+    likely.map((file) => {
+      const words = file.analysis.chunks.length > 0 ? keywords.scoreFile(file) : 0
+      return [file, words && words + WEIGHT.logic * logicOf(file) + WEIGHT.name * namedBy(query, file)]
+    }),
+  )
 
-  const hits = shortlist.flatMap(({ file }) => {
-    const { score, chunk } = keywords.match(file)
-    if (score === 0) return []
+  const hits = best(SHORTLIST.close, likely, [...scores.values()]).flatMap((file) => {
+    if (scores.get(file) === 0) return []
+    const { chunk, score } = keywords.bestChunk(file)
     const onSubject = Math.max(0, dot(query.direction, subjectOf(file, lexicon)))
-    const sum = score + WEIGHT.subject * onSubject + WEIGHT.logic * logicOf(file)
+    const sum = scores.get(file)! + WEIGHT.chunk * score + WEIGHT.subject * onSubject
     return { file, chunk, score: sum * ROLE_WEIGHT[file.role], coverage: keywords.coverage(file, chunk) }
   })
   return { hits: hits.sort(bestFirst), weights: keywords.weights() }
+}
+
+/** 1 when the query is the file's name, in any spelling, and little when they only share a word. */
+function namedBy({ concepts }: Query, { nameTerms }: IndexedFile): number {
+  const shared = concepts.filter(({ term }) => nameTerms.includes(term)).length
+  return shared && (shared / concepts.length) * (shared / nameTerms.length)
 }
 
 /** Types, constants and lists of exports name everything that the code beside them does, and do none of it. */
@@ -63,9 +79,12 @@ const subjects = new WeakMap<IndexedFile, Direction>()
 
 function subjectOf(file: IndexedFile, lexicon: Lexicon): Direction {
   if (!subjects.has(file)) {
-    const name = lexicon.directionOf(file.nameTerms.map((term) => [term, 1]))
-    const text = lexicon.directionOf(termCounts(file.analysis))
-    subjects.set(file, normalized(text.map((value, at) => value + NAME_WEIGHT * name[at]!)))
+    const path = lexicon.directionOf((use) => {
+      for (const term of file.nameTerms) use(term, 1)
+      for (const term of file.folderTerms) use(term, SUBJECT.folder)
+    })
+    const text = lexicon.directionOf((use) => forEachTerm(file.analysis, use))
+    subjects.set(file, normalized(text.map((value, at) => value + SUBJECT.path * path[at]!)))
   }
   return subjects.get(file)!
 }

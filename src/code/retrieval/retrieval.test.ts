@@ -6,8 +6,8 @@ import { expect, test, vi } from 'vitest'
 import { projectOf } from '../project.fixture'
 import { cutIntoChunks, declarationsIn } from './chunks'
 import { createRetrieval } from './retrieval'
+import { termsIn } from './scan'
 import { openShelves } from './store'
-import { termsIn } from './terms'
 
 const FILES = {
   'src/http.ts': 'export function parseHTTPHeaders(raw) {\n  return raw.split("\\n")\n}\n',

@@ -5,6 +5,7 @@ export type Term = number
 
 const IDENTIFIER = /[\w\u00c0-\u1fff]{2,80}|[\u3040-\u9fff\uac00-\ud7af]/g
 const WORD = /\p{Lu}{2,}s?(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{L}+|\d+/gu
+const ASCII = /^\w*$/
 const MAX_REMEMBERED = 300_000
 
 const STOP_WORDS = new Set(
@@ -14,30 +15,22 @@ const STOP_WORDS = new Set(
   which while who why will with would you your`.split(/\s+/),
 )
 
-const remembered = new Map<string, readonly Term[]>()
-
 export const identifiersIn = (text: string): string[] => text.match(IDENTIFIER) ?? []
 
 /** `parseHTTPHeaders` and `parse_http_headers` both give parse, http, header and the three as one word. */
-export function termsOf(identifier: string): readonly Term[] {
-  let terms = remembered.get(identifier)
-  if (terms) return terms
+export function termsOf(identifier: string): Term[] {
   const words = wordsOf(identifier)
-  terms = [...words.filter(isTelling), ...(words.length > 1 ? [words.join('')] : [])].map(termOf)
-  if (remembered.size === MAX_REMEMBERED) remembered.clear()
-  remembered.set(identifier, terms)
-  return terms
+  const terms = words.filter(isTelling).map(termOf)
+  return words.length > 1 ? terms.concat(termOf(words.join(''))) : terms
 }
-
-export const termsIn = (text: string): Term[] => identifiersIn(text).flatMap(termsOf)
 
 /** In lower case and without accents. */
 export function wordsOf(identifier: string): string[] {
-  const bare = identifier.normalize('NFD').replace(/\p{M}/gu, '').normalize()
+  const bare = ASCII.test(identifier) ? identifier : identifier.normalize('NFD').replace(/\p{M}/gu, '').normalize()
   return (bare.match(WORD) ?? []).map((word) => word.toLowerCase())
 }
 
-const isTelling = (word: string): boolean => !STOP_WORDS.has(word) && !/^[a-z\d]$/.test(word)
+const isTelling = (word: string): boolean => (word.length > 1 || !ASCII.test(word)) && !STOP_WORDS.has(word)
 
 const stems = new Map<string, Term>()
 
@@ -51,4 +44,10 @@ export function termOf(word: string): Term {
   if (stems.size === MAX_REMEMBERED) stems.clear()
   stems.set(word, term >>> 2)
   return term >>> 2
+}
+
+export function tally(terms: readonly Term[]): Map<Term, number> {
+  const counts = new Map<Term, number>()
+  for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1)
+  return counts
 }
