@@ -1,20 +1,21 @@
-import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { dot } from '../../code/retrieval/lexicon'
-import { learnDirections } from './directions'
+import { dot, normalized } from '../../code/retrieval/lexicon'
+import { learnVectors } from './directions'
+import { random } from './exercises'
 
-test("a word's nearest is one that is used on the same subject", async () => {
-  const [subjects, wordsEach] = [50, 6]
-  const subjectOf = (word) => Math.floor(word / wordsEach)
-  const picks = await fc.sample(fc.array(fc.noBias(fc.nat(wordsEach - 1)), { minLength: 5 }), {
-    numRuns: 2000,
-    seed: 7,
-  })
-  const texts = picks.map((text, at) => text.map((word) => (at % subjects) * wordsEach + word))
-  const directions = learnDirections(texts, subjects * wordsEach)
-  const nearest = directions.map((own) => {
-    const similarities = directions.map((other) => (other === own ? -1 : dot(own, other)))
+test('a word of the questions ends nearest to the word that their answers have in its place', () => {
+  const asked = Array.from({ length: 20 }, (_, term) => term)
+  const inCode = (term) => term + asked.length
+  function exercise() {
+    const question = Array.from({ length: 3 }, () => Math.floor(random() * asked.length))
+    return { question, answer: question.map(inCode) }
+  }
+  const batches = Array.from({ length: 100 }, () => Array.from({ length: 16 }, exercise))
+  const weights = new Map([...asked, ...asked.map(inCode)].map((term) => [term, 1]))
+  const directions = learnVectors(batches, weights, random).map(normalized)
+  const nearest = asked.map((term) => {
+    const similarities = directions.map((other, at) => (at === term ? -1 : dot(directions[term], other)))
     return similarities.indexOf(Math.max(...similarities))
   })
-  expect(nearest.map(subjectOf)).toEqual(directions.map((_, word) => subjectOf(word)))
+  expect(nearest).toEqual(asked.map(inCode))
 })

@@ -1,6 +1,6 @@
 // A text's vector is the sum of its words'. They are moved until each question lies nearer to its own answer than
-// to the others in its batch: gradient descent on the softmax of their cosines, with AdaGrad's step for each word.
-import { DIMENSIONS, dot, lengthOf, normalized } from '../../code/retrieval/lexicon'
+// to the others in its batch: gradient descent on the softmax of their cosines, with an AdaGrad step for each word.
+import { addScaled, DIMENSIONS, dot, lengthOf, normalized } from '../../code/retrieval/lexicon'
 import { tally, type Term } from '../../code/retrieval/terms'
 
 export interface Exercise {
@@ -21,11 +21,7 @@ const STEP = 0.02
 const FIRST_TRAVEL = 1e-3
 const FIRST_SPREAD = 0.07
 
-function addScaled(sum: Float32Array, factor: number, vector: Float32Array): void {
-  for (let at = 0; at < DIMENSIONS; at++) sum[at]! += factor * vector[at]!
-}
-
-/** A vector for each term of `weights`, which are a first guess at how telling they are. Its length is the last. */
+/** A vector for each term of `weights`, in order. Its length says how telling it is; `weights` are first guesses. */
 export function learnVectors(
   batches: Iterable<Exercise[]>,
   weights: ReadonlyMap<Term, number>,
@@ -43,7 +39,12 @@ export function learnVectors(
       .map(([term, count]) => ({ word: words.get(term)!, weight: Math.sqrt(count) * weights.get(term)! }))
     const sum = new Float32Array(DIMENSIONS)
     for (const { word, weight } of parts) addScaled(sum, weight, word.vector)
-    return { parts, length: lengthOf(sum), direction: normalized(sum), gradient: new Float32Array(DIMENSIONS) }
+    return {
+      parts,
+      length: lengthOf(sum),
+      direction: normalized(sum),
+      gradient: new Float32Array(DIMENSIONS),
+    }
   }
 
   for (const batch of batches) {

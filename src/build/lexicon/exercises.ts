@@ -54,8 +54,8 @@ export function* batchesOf(code: Explanation[], definitions: Explanation[]): Gen
   ]
   for (let round = 0; round < ROUNDS; round++) {
     const batches = kinds.flatMap(({ exerciseOf, runs }) =>
-      groupsOf(BATCH, shuffled(runs).flat()).map((batch) => () => batch.map(exerciseOf)),
+      groupsOf(BATCH, shuffled(runs).flat()).map((batch) => ({ batch, exerciseOf })),
     )
-    for (const batch of shuffled(batches)) yield batch()
+    for (const { batch, exerciseOf } of shuffled(batches)) yield batch.map(exerciseOf)
   }
 }

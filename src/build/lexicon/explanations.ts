@@ -1,4 +1,4 @@
-import { basename } from '../../fs/path'
+import { basename } from 'node:path'
 import { identifiersIn, termsOf, wordsOf, type Term } from '../../code/retrieval/terms'
 
 /** A sentence, and what a search for it should find. */
@@ -71,10 +71,13 @@ function codeFrom(start: number, lines: readonly string[], size: number): string
 
 /** A line of WordNet's data is `offset file type count word id word id … | definition; "example"`. */
 export function definitionsIn(data: string): Explanation[] {
-  return Array.from(data.matchAll(/^\d+ \d+ \w (\w+) (.*?) \| ([^"\n]*)/gm), ([, count, fields, definition]) => {
-    const entries = fields!.split(' ', 2 * Number.parseInt(count!, 16))
-    // Names and phrases are left out, and so are the ids between the words.
-    const words = entries.flatMap((entry) => /^[a-z]{2,}(?=\(|$)/.exec(entry) ?? [])
-    return { sentence: wordTerms(definition!), details: [], title: wordTerms(words.join(' ')), body: [] }
-  })
+  return Array.from(
+    data.matchAll(/^\d+ \d+ \w (\w+) (.*?) \| ([^"\n]*)/gm),
+    ([, count, fields, definition]) => {
+      const entries = fields!.split(' ', 2 * Number.parseInt(count!, 16))
+      // Names and phrases are left out, and so are the ids between the words.
+      const words = entries.flatMap((entry) => /^[a-z]{2,}(?=\(|$)/.exec(entry) ?? [])
+      return { sentence: wordTerms(definition!), details: [], title: wordTerms(words.join(' ')), body: [] }
+    },
+  )
 }

@@ -46,15 +46,9 @@ const code = files.flat()
 const text = termsOfAll(code)
 const uses = tally(text)
 const rarity = (term: Term): number => 1 / (1 + (uses.get(term) ?? 0) / text.length / COMMON.inSoftware)
-const isKnown = Set.prototype.has.bind(new Set(terms))
-const vectors = learnVectors(
-  batchesOf(
-    code,
-    definitions.filter(({ title }) => title.some(isKnown)),
-  ),
-  new Map(terms.map((term) => [term, rarity(term)])),
-  random,
-)
+const weights = new Map(terms.map((term) => [term, rarity(term)]))
+const known = definitions.filter(({ title }) => title.some((term) => weights.has(term)))
+const vectors = learnVectors(batchesOf(code, known), weights, random)
 const directions = vectors.map(normalized)
 const likely = directions.slice(0, LIKELY_WORDS)
 const longest = Math.max(...vectors.map(lengthOf))
@@ -70,4 +64,4 @@ terms.forEach((term, row) => {
   tables.directions.set(directions[row]!.map(asByte), row * DIMENSIONS)
 })
 writeFileSync('src/code/retrieval/lexicon.bin', new Uint8Array(buffer))
-console.log(`Learnt ${WORDS} words from ${code.length} explanations and ${definitions.length} definitions.`)
+console.log(`Learnt ${WORDS} words from ${code.length} explanations and ${known.length} definitions.`)

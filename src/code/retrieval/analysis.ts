@@ -21,11 +21,13 @@ const COUNT_BITS = 4
 const COUNTS = 2 ** COUNT_BITS
 const MAX_COUNT = COUNTS - 1
 const CHUNKS = 2 ** 15
+const TERMS = 2 ** 30
 const TERM_UNIT = CHUNKS * COUNTS
 /** A word in the name of what a chunk declares counts as this many more uses. */
 const NAME_WEIGHT = 2
 /** Beyond this average, a file is minified or data, and would match everything. */
 const LONGEST_LINES = 400
+const GUESSES = 2
 const MAX_SIEVE_BYTES = 512
 const COMMENT = /^\s*(\/\/|\/\*|\*|# )/
 const LOGIC = /\b(if|for|while|switch|return|throw|raise|await)\b/
@@ -96,13 +98,15 @@ export const textOf = ({ fromLine, toLine }: Chunk, lines: readonly string[]): s
 export function findTerm({ postings, sieve }: Analysis, term: Term): number {
   if ((sieve[sieveByte(sieve, term)]! & sieveBit(term)) === 0) return -1
   const first = term * TERM_UNIT
-  let low = 0
-  for (let high = postings.length; low < high;) {
-    const middle = (low + high) >>> 1
-    if (postings[middle]! < first) low = middle + 1
-    else high = middle
+  // Hashes are evenly spread, so a few guesses come close. A binary search would wait for memory many more times.
+  const density = postings.length / (TERMS * TERM_UNIT)
+  let at = Math.floor(first * density)
+  for (let guess = 0; guess < GUESSES; guess++) {
+    at = Math.max(0, Math.min(postings.length - 1, at + Math.trunc((first - postings[at]!) * density)))
   }
-  return low < postings.length && postings[low]! < first + TERM_UNIT ? low : -1
+  while (at < postings.length && postings[at]! < first) at++
+  while (at > 0 && postings[at - 1]! >= first) at--
+  return at < postings.length && postings[at]! < first + TERM_UNIT ? at : -1
 }
 
 /** Calls back for each chunk that holds the term. */
@@ -121,16 +125,13 @@ export function forEachUse(
 }
 
 export function countOf(analysis: Analysis, term: Term): number {
+  let at = findTerm(analysis, term)
+  if (at < 0) return 0
   const { postings } = analysis
   const first = term * TERM_UNIT
   let total = 0
-  for (
-    let at = findTerm(analysis, term);
-    at >= 0 && at < postings.length && postings[at]! < first + TERM_UNIT;
-    at++
-  ) {
-    total += (postings[at]! - first) & MAX_COUNT
-  }
+  while (at < postings.length && postings[at]! < first + TERM_UNIT)
+    total += (postings[at++]! - first) & MAX_COUNT
   return total
 }
 

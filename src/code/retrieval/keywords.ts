@@ -17,6 +17,8 @@ const K1 = 2.5
 const B = 0.95
 /** A word in the path counts as so many uses. As they saturate, it adds most where the text lacks the word. */
 const USES_IN_PATH = 6
+/** A longer query finds its files by its own words, and its synonyms would take twice as long to look for. */
+const FEW_CONCEPTS = 7
 
 /** As if the text were of the usual length. */
 const scaled = (uses: number, relativeLength: number): number => uses / (1 - B + B * relativeLength)
@@ -28,13 +30,14 @@ const usesBy = (share: number, count: number): number => (share === 1 ? count : 
 
 function usesOf(forms: readonly StandIn[], analysis: Analysis): number {
   let uses = 0
-  for (let at = 0; at < forms.length; at++) uses += usesBy(forms[at]!.share, countOf(analysis, forms[at]!.term))
+  for (let at = 0; at < forms.length; at++)
+    uses += usesBy(forms[at]!.share, countOf(analysis, forms[at]!.term))
   return uses
 }
 
 /** BM25 for one query over one project, in which a word's stand-ins count as parts of a use of it. */
 export class Keywords {
-  /** For each file, a score that is cheap to get: it looks at no chunk, and for related words only in the path. */
+  /** For each file, a score that is cheap to get: it looks at no chunk, and for few stand-ins outside the path. */
   readonly roughScores: Float32Array
   private readonly words: Word[]
   /** For each term, the words that it is a form of. */
@@ -52,16 +55,21 @@ export class Keywords {
     this.senses = Map.groupBy(senses, ({ term }) => term)
     this.pathShares = new Float32Array(concepts.length)
 
-    const found = concepts.map(() => ({ holders: 0, scores: new Float32Array(files.length) }))
+    const found = concepts.map(({ term, synonyms }) => ({
+      term,
+      synonyms: concepts.length <= FEW_CONCEPTS ? synonyms : [],
+      holders: 0,
+      scores: new Float32Array(files.length),
+    }))
     // File by file, so that each one's postings are fetched from memory once.
     files.forEach((file, at) => {
       const inPath = this.sharesInPath(file)
-      for (let index = 0; index < concepts.length; index++) {
-        const { term, synonyms } = concepts[index]!
-        const count = countOf(file.analysis, term)
-        const uses = count + usesOf(synonyms, file.analysis)
-        if (count > 0 || inPath[index] === 1) found[index]!.holders++
-        found[index]!.scores[at] = this.scoreAsWhole(file, uses, inPath[index]!)
+      for (let index = 0; index < found.length; index++) {
+        const word = found[index]!
+        const count = countOf(file.analysis, word.term)
+        const uses = count + usesOf(word.synonyms, file.analysis)
+        if (count > 0 || inPath[index] === 1) word.holders++
+        if (uses > 0 || inPath[index]! > 0) word.scores[at] = this.scoreAsWhole(file, uses, inPath[index]!)
       }
     })
 
@@ -82,7 +90,8 @@ export class Keywords {
   scoreFile(file: IndexedFile): number {
     const inPath = this.sharesInPath(file)
     return this.words.reduce(
-      (sum, { weight, forms }, at) => sum + weight * this.scoreAsWhole(file, usesOf(forms, file.analysis), inPath[at]!),
+      (sum, { weight, forms }, at) =>
+        sum + weight * this.scoreAsWhole(file, usesOf(forms, file.analysis), inPath[at]!),
       0,
     )
   }
@@ -129,16 +138,16 @@ export class Keywords {
 
   /** For each word, the share of its best form in the file's path. The next call overwrites them. */
   private sharesInPath({ nameTerms, folderTerms }: IndexedFile): Float32Array {
-    this.pathShares.fill(0)
-    nameTerms.forEach(this.noteInPath)
-    folderTerms.forEach(this.noteInPath)
-    return this.pathShares
+    const shares = this.pathShares
+    for (let word = 0; word < shares.length; word++) shares[word] = 0
+    for (let at = 0; at < nameTerms.length + folderTerms.length; at++) {
+      const senses = this.senses.get(
+        at < nameTerms.length ? nameTerms[at]! : folderTerms[at - nameTerms.length]!,
+      )
+      if (senses) for (const { word, share } of senses) shares[word] = Math.max(shares[word]!, share)
+    }
+    return shares
   }
-
-  private readonly noteInPath = (term: Term): void =>
-    this.senses.get(term)?.forEach(({ word, share }) => {
-      this.pathShares[word] = Math.max(this.pathShares[word]!, share)
-    })
 
   private scoreAsWhole({ analysis }: IndexedFile, uses: number, shareInPath: number): number {
     return saturate(scaled(uses, analysis.length / this.meanLength.file) + USES_IN_PATH * shareInPath)

@@ -37,11 +37,17 @@ export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   return sum
 }
 
+export function addScaled(sum: Float32Array, factor: number, vector: Float32Array): void {
+  for (let at = 0; at < DIMENSIONS; at++) sum[at]! += factor * vector[at]!
+}
+
 export const lengthOf = (vector: Float32Array): number => Math.sqrt(dot(vector, vector))
 
 export function normalized(vector: Float32Array): Direction {
   const length = lengthOf(vector) || 1
-  return vector.map((value) => value / length)
+  const direction = vector.slice()
+  for (let at = 0; at < direction.length; at++) direction[at]! /= length
+  return direction
 }
 
 /** What the words of software mean, as learnt from comments and the code that they explain. */
@@ -70,7 +76,7 @@ export class Lexicon {
     }))
   }
 
-  /** What a text is about. It is to name each of its terms, and how often it uses it. */
+  /** What a text is about. `text` calls back with each of its terms, and how often it is used. */
   directionOf(text: (use: (term: Term, count: number) => void) => void): Direction {
     const sum = new Float32Array(DIMENSIONS)
     text((term, count) => this.add(sum, term, count))

@@ -1,7 +1,7 @@
 import { forEachTerm } from './analysis'
 import type { IndexedFile, Role } from './corpus'
 import { Keywords } from './keywords'
-import { dot, normalized, type Direction, type Lexicon } from './lexicon'
+import { addScaled, dot, normalized, type Direction, type Lexicon } from './lexicon'
 import type { Query } from './query'
 import type { Term } from './terms'
 
@@ -35,26 +35,29 @@ const FUSION_K = 10
 
 const bestFirst = (a: { score: number }, b: { score: number }): number => b.score - a.score
 
-/** The files with the highest scores, each weighed by its role, in no order. */
-function best(count: number, files: readonly IndexedFile[], scores: ArrayLike<number>): IndexedFile[] {
-  const weighed = new Float32Array(scores).map((score, at) => score * ROLE_WEIGHT[files[at]!.role])
-  const least = weighed.toSorted().at(-count) ?? 0
-  const tied = files.filter((_, at) => weighed[at] === least)
-  return files.filter((_, at) => weighed[at]! > least).concat(tied).slice(0, count)
+/** The files with the highest scores, each weighed by its role, in no order. None is without text. */
+function shortlist(count: number, files: readonly IndexedFile[], scores: ArrayLike<number>): IndexedFile[] {
+  const weighed = new Float32Array(files.length)
+  files.forEach(({ role, analysis }, at) => {
+    weighed[at] = analysis.chunks.length > 0 ? scores[at]! * ROLE_WEIGHT[role] : -1
+  })
+  const least = Math.max(0, weighed.toSorted().at(-count) ?? 0)
+  const above = files.filter((_, at) => weighed[at]! > least)
+  return above.concat(files.filter((_, at) => weighed[at] === least)).slice(0, count)
 }
 
 /** A file scores for the query's words, for being on its subject, for doing something and for being named. */
 export function rank(files: readonly IndexedFile[], query: Query, lexicon: Lexicon): Ranking {
   const keywords = new Keywords(files, query.concepts)
-  const likely = best(SHORTLIST.second, files, keywords.roughScores)
+  const likely = shortlist(SHORTLIST.second, files, keywords.roughScores)
   const scores = new Map(
     likely.map((file) => {
-      const words = file.analysis.chunks.length > 0 ? keywords.scoreFile(file) : 0
+      const words = keywords.scoreFile(file)
       return [file, words && words + WEIGHT.logic * logicOf(file) + WEIGHT.name * namedBy(query, file)]
     }),
   )
 
-  const hits = best(SHORTLIST.close, likely, [...scores.values()]).flatMap((file) => {
+  const hits = shortlist(SHORTLIST.close, likely, [...scores.values()]).flatMap((file) => {
     if (scores.get(file) === 0) return []
     const { chunk, score } = keywords.bestChunk(file)
     const onSubject = Math.max(0, dot(query.direction, subjectOf(file, lexicon)))
@@ -84,7 +87,8 @@ function subjectOf(file: IndexedFile, lexicon: Lexicon): Direction {
       for (const term of file.folderTerms) use(term, SUBJECT.folder)
     })
     const text = lexicon.directionOf((use) => forEachTerm(file.analysis, use))
-    subjects.set(file, normalized(text.map((value, at) => value + SUBJECT.path * path[at]!)))
+    addScaled(text, SUBJECT.path, path)
+    subjects.set(file, normalized(text))
   }
   return subjects.get(file)!
 }

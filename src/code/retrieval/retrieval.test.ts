@@ -4,10 +4,12 @@ import * as fc from 'fast-check'
 import { deleteDB } from 'idb'
 import { expect, test, vi } from 'vitest'
 import { projectOf } from '../project.fixture'
+import { analyse, countOf } from './analysis'
 import { cutIntoChunks, declarationsIn } from './chunks'
 import { createRetrieval } from './retrieval'
 import { termsIn } from './scan'
 import { openShelves } from './store'
+import { identifiersIn, termOf, termsOf } from './terms'
 
 const FILES = {
   'src/http.ts': 'export function parseHTTPHeaders(raw) {\n  return raw.split("\\n")\n}\n',
@@ -33,6 +35,33 @@ async function indexed(files, id = crypto.randomUUID()) {
 test('an identifier gives the same terms in every naming style', () => {
   expect(termsIn('parseHTTPHeaders')).toEqual(termsIn('parse_http_headers'))
   expect(termsIn('PARSE_HTTP_HEADERS')).toEqual(expect.arrayContaining(termsIn('parsing the HTTP header')))
+})
+
+test('a text gives the terms of its identifiers, whatever was read before it', async () => {
+  const text = fc.string({
+    unit: fc.constantFrom(...'aBc_9 .é—日\u0301\n'.split(''), '😀'),
+    maxLength: 200,
+    size: 'max',
+  })
+  await fc.assert(
+    fc.property(text, (it) => {
+      expect(termsIn(it)).toEqual(identifiersIn(it).flatMap(termsOf))
+    }),
+    { seed: 7 },
+  )
+  expect(termsIn('tax '.repeat(20_000))).toHaveLength(20_000)
+})
+
+test('each term of a file is counted, and no other', async () => {
+  const word = fc.stringMatching(/^z[a-c]{1,3}$/)
+  await fc.assert(
+    fc.property(fc.array(word, { maxLength: 100, size: 'max' }), word, (words, sought) => {
+      const count = words.filter((it) => termOf(it) === termOf(sought)).length
+      const analysis = analyse(words.join('\n'.repeat(10)), false)
+      expect(countOf(analysis, termOf(sought))).toBe(count)
+    }),
+    { seed: 7 },
+  )
 })
 
 test('every line is in exactly one chunk, of at most 60 lines', async () => {
@@ -73,6 +102,19 @@ test('of two files with the words asked for, the one on their subject comes firs
   expect(await paths('open a port')).toEqual(['z.js', 'a.js'])
 })
 
+test('a word finds a file that has only its synonym, and only in its path', async () => {
+  const { paths } = await indexed({ 'a/price.js': 'run()', 'mock/price.js': 'run()', 'z.js': 'price()' })
+  expect((await paths('fake price'))[0]).toBe('mock/price.js')
+})
+
+test("a file's name finds it before the files that use it", async () => {
+  const { paths } = await indexed({
+    'cart.js': 'if (taxRate) return taxRate',
+    'tax-rate.js': 'export const taxRate = 0.2',
+  })
+  expect(await paths('taxRate')).toEqual(['tax-rate.js', 'cart.js'])
+})
+
 test('code that does a thing comes before the types that name it', async () => {
   const { paths } = await indexed({ 'a.ts': 'retry: Upload', 'z.ts': 'if (retry) upload()' })
   expect(await paths('retry an upload')).toEqual(['z.ts', 'a.ts'])
@@ -82,6 +124,7 @@ test('a match is found among more files than get a close look', async () => {
   const others = Array.from({ length: 300 }, (_, n) => [`src/${n}.js`, `if (price) return ${n}`])
   const { paths } = await indexed({ ...Object.fromEntries(others), 'src/z.js': 'const price = dir' })
   expect((await paths('price of a folder'))[0]).toBe('src/z.js')
+  expect((await paths('folder'))[0]).toBe('src/z.js')
 })
 
 test('a lexicon that fails to load says so, and is tried again', async () => {
@@ -129,7 +172,7 @@ test('the index follows edits, and reads only what changed', async () => {
   await retrieval.follow(grant)
   expect(fetched).toEqual([edit.after.hash])
   expect(await paths('tax')).toEqual(['src/http.ts'])
-  expect(await paths('headers')).toEqual([])
+  expect(await paths('split')).toEqual([])
 })
 
 test('a stored index is used again until it is deleted', async () => {

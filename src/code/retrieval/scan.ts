@@ -5,7 +5,9 @@ import { identifiersIn, termsOf, type Term } from './terms'
 
 const SLOTS = 2 ** 17
 /** Any byte beyond ASCII may be part of a letter. */
-const IS_LETTER = new Uint8Array(256).map((_, byte) => Number(/[\w\x80-\xff]/.test(String.fromCharCode(byte))))
+const IS_LETTER = new Uint8Array(256).map((_, byte) =>
+  Number(/[\w\x80-\xff]/.test(String.fromCharCode(byte))),
+)
 
 const encoder = new TextEncoder()
 const scratch = new Uint8Array(2 ** 16)
@@ -34,7 +36,9 @@ export function termsIn(text: string): Term[] {
     const slot = (hash >>> 15) & (SLOTS - 1)
     let terms = remembered[slot]
     if (!terms || checks[slot] !== check) {
-      terms = remembered[slot] = identifiersIn(decodeText(bytes.subarray(start, at))).flatMap(termsOf).slice()
+      terms = remembered[slot] = identifiersIn(decodeText(bytes.subarray(start, at)))
+        .flatMap(termsOf)
+        .slice()
       checks[slot] = check
     }
     for (let index = 0; index < terms.length; index++) all.push(terms[index]!)

@@ -26,7 +26,9 @@ export function termsOf(identifier: string): Term[] {
 
 /** In lower case and without accents. */
 export function wordsOf(identifier: string): string[] {
-  const bare = ASCII.test(identifier) ? identifier : identifier.normalize('NFD').replace(/\p{M}/gu, '').normalize()
+  const bare = ASCII.test(identifier)
+    ? identifier
+    : identifier.normalize('NFD').replace(/\p{M}/gu, '').normalize()
   return (bare.match(WORD) ?? []).map((word) => word.toLowerCase())
 }
 
