@@ -5,6 +5,7 @@ import type { Plugin } from 'rolldown'
 
 const PACKAGE_FOLDER = /^[^\0]*\/node_modules\/(@[^/]+\/)?[^/]+/
 const NOTICE_FILE = /^(licen[cs]e|copying|notice|third-?party)/i
+const WORDNET_LICENCE = 'src/build/lexicon/wordnet-licence.txt'
 
 /** Code that these ship with no word of its licence, and a package that has the same one in full. */
 const UNSTATED: Record<string, { notice: string; textIn: string }> = {
@@ -52,6 +53,9 @@ function noticesOf(bundled: Set<string>): string {
     for (const dependency of Object.keys(dependencies)) folders.add(installed(dependency, folder) ?? folder)
   }
   const sorted = [...sections.keys()].sort().map((title) => sections.get(title))
+  sorted.push(
+    `WordNet, from which the lexicon for code search has learnt\n\n${readFileSync(WORDNET_LICENCE, 'utf8').trim()}`,
+  )
   return `${['Latch includes code from these packages, or may by way of another.', ...sorted].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`
 }
 
