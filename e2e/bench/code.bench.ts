@@ -74,7 +74,7 @@ test('checking edits to rxjs', async ({ page, latch, model }) => {
       .map((request, at) => request.receivedAt - model.requests.at(at - count - 1).answeredAt)
 
   await latch.chat('Go', ...edits('## Example', '## Worked example'), 'Done.')
-  report('Check of an edit to a comment, median', median(await takeTimes(page, 'reviewEdits')), 'ms')
+  report('Step with an edit to a comment, median', median(steps(operators.length)), 'ms')
   await latch.chat(
     'Go',
     call('diagnostics', { path: 'src' }),

@@ -63,7 +63,7 @@ export default function EmbeddingsSettings(props: {
         <Notice>
           <Show
             when={saved()}
-            fallback="Code search goes by keywords, on this device. With an embeddings endpoint it goes by meaning too."
+            fallback="Code search goes by keywords and related words, on this device. With an embeddings endpoint it goes by meaning too."
           >
             {(endpoint) => `Code search goes by keywords and by meaning, with ${endpoint().model}.`}
           </Show>
