@@ -12,6 +12,9 @@ import type { OpenFiles } from './open-files'
 
 const FileView = lazy(() => import('./FileView'), { export: 'FileView' })
 
+// Its code loads while the project's files do, and the chat does not wait for it.
+void FileView.preload()
+
 export function EditorArea(props: { files: OpenFiles; hidden: boolean; fallback: JSX.Element }) {
   const { files } = props
   const hasNamesake = (path: string) =>
