@@ -3,7 +3,7 @@ import jsTokens from 'js-tokens'
 /** Comments that the type checker reads. In JavaScript, that is all of JSDoc. */
 const DIRECTIVE = { typed: /@ts-|@jsx|<reference/, untyped: /@|<reference/ }
 
-/** Whether two versions of a script differ only in comments and spacing. Tokens tell, at a tenth of a parse. */
+/** Whether two versions of a script differ only in comments and spacing. Tokens tell, with no parse. */
 export function isSameCode(path: string, before: string, after: string): boolean {
   const old = codeIn(path, before)
   return codeIn(path, after).every((token) => token === old.next().value) && old.next().done === true
