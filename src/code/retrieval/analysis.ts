@@ -124,17 +124,6 @@ export function forEachUse(
   }
 }
 
-export function countOf(analysis: Analysis, term: Term): number {
-  let at = findTerm(analysis, term)
-  if (at < 0) return 0
-  const { postings } = analysis
-  const first = term * TERM_UNIT
-  let total = 0
-  while (at < postings.length && postings[at]! < first + TERM_UNIT)
-    total += (postings[at++]! - first) & MAX_COUNT
-  return total
-}
-
 /** Calls back for each term of a file, with how often it is used. */
 export function forEachTerm({ postings }: Analysis, visit: (term: Term, count: number) => void): void {
   let count = 0

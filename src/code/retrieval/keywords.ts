@@ -1,5 +1,6 @@
-import { countOf, forEachUse, type Analysis } from './analysis'
+import { forEachUse } from './analysis'
 import type { IndexedFile } from './corpus'
+import type { Holders } from './holders'
 import type { Concept, StandIn } from './query'
 import type { Term } from './terms'
 
@@ -17,8 +18,6 @@ const K1 = 2.5
 const B = 0.95
 /** A word in the path counts as so many uses. As they saturate, it adds most where the text lacks the word. */
 const USES_IN_PATH = 6
-/** A longer query finds its files by its own words, and its synonyms would take twice as long to look for. */
-const FEW_CONCEPTS = 7
 
 /** As if the text were of the usual length. */
 const scaled = (uses: number, relativeLength: number): number => uses / (1 - B + B * relativeLength)
@@ -28,72 +27,56 @@ const saturate = (uses: number): number => (uses * (K1 + 1)) / (uses + K1)
 /** Many uses of a stand-in do not prove that it is meant in the sense asked for, so they add less and less. */
 const usesBy = (share: number, count: number): number => (share === 1 ? count : share * Math.sqrt(count))
 
-function usesOf(forms: readonly StandIn[], analysis: Analysis): number {
-  let uses = 0
-  for (let at = 0; at < forms.length; at++)
-    uses += usesBy(forms[at]!.share, countOf(analysis, forms[at]!.term))
-  return uses
+/** Notes each file's uses of a word, and its best form in the path. Says how many files have the word itself. */
+function gather(
+  holders: Holders,
+  forms: readonly StandIn[],
+  inText: Float32Array,
+  inPath: Float32Array,
+): number {
+  let spread = 0
+  let share = 1
+  function note(at: number, count: number, isInPath: boolean): void {
+    if (share === 1) spread++
+    inText[at]! += usesBy(share, count)
+    if (isInPath && share > inPath[at]!) inPath[at] = share
+  }
+  for (const form of forms) {
+    share = form.share
+    holders.forEach(form.term, note)
+  }
+  return spread
 }
 
 /** BM25 for one query over one project, in which a word's stand-ins count as parts of a use of it. */
 export class Keywords {
-  /** For each file, a score that is cheap to get: it looks at no chunk, and for few stand-ins outside the path. */
-  readonly roughScores: Float32Array
+  /** For each file, by its text and its path. */
+  readonly scores: Float32Array
   private readonly words: Word[]
-  /** For each term, the words that it is a form of. */
-  private readonly senses: Map<Term, (StandIn & { word: number })[]>
-  private readonly pathShares: Float32Array
-  private readonly meanLength: { file: number; chunk: number }
+  private readonly meanChunkLength: number
 
-  constructor(files: readonly IndexedFile[], concepts: readonly Concept[]) {
+  constructor(holders: Holders, concepts: readonly Concept[]) {
+    const { files } = holders
     const length = files.reduce((sum, { analysis }) => sum + analysis.length, 0)
     const chunks = files.reduce((sum, { analysis }) => sum + analysis.chunks.length, 0)
-    this.meanLength = { file: length / files.length || 1, chunk: length / chunks || 1 }
-
-    const forms = concepts.map(({ term, synonyms, related }) => [{ term, share: 1 }, ...synonyms, ...related])
-    const senses = forms.flatMap((own, word) => own.map(({ term, share }) => ({ term, share, word })))
-    this.senses = Map.groupBy(senses, ({ term }) => term)
-    this.pathShares = new Float32Array(concepts.length)
-
-    const found = concepts.map(({ term, synonyms }) => ({
-      term,
-      synonyms: concepts.length <= FEW_CONCEPTS ? synonyms : [],
-      holders: 0,
-      scores: new Float32Array(files.length),
-    }))
-    // File by file, so that each one's postings are fetched from memory once.
-    files.forEach((file, at) => {
-      const inPath = this.sharesInPath(file)
-      for (let index = 0; index < found.length; index++) {
-        const word = found[index]!
-        const count = countOf(file.analysis, word.term)
-        const uses = count + usesOf(word.synonyms, file.analysis)
-        if (count > 0 || inPath[index] === 1) word.holders++
-        if (uses > 0 || inPath[index]! > 0) word.scores[at] = this.scoreAsWhole(file, uses, inPath[index]!)
-      }
-    })
+    this.meanChunkLength = length / chunks || 1
+    const perUse = files.map(({ analysis }) => scaled(1, analysis.length / (length / files.length || 1)))
 
     // Scores then have about the same range for a long query as for a short one.
     const scale = 1 / Math.sqrt(concepts.filter(({ isAsked }) => isAsked).length || 1)
-    this.roughScores = new Float32Array(files.length)
-    this.words = concepts.map((concept, index) => {
-      const { holders, scores } = found[index]!
-      const rarity = Math.log(1 + (files.length - holders + 0.5) / (holders + 0.5))
+    const scores = (this.scores = new Float32Array(files.length))
+    const inText = new Float32Array(files.length)
+    const inPath = new Float32Array(files.length)
+    this.words = concepts.map((concept) => {
+      const forms = [{ term: concept.term, share: 1 }, ...concept.synonyms, ...concept.related]
+      const spread = gather(holders, forms, inText.fill(0), inPath.fill(0))
+      const rarity = Math.log(1 + (files.length - spread + 0.5) / (spread + 0.5))
       // Everyday words of a question are rare in code, so at full weight they would drown its subject.
       const weight = scale * concept.importance * Math.sqrt(rarity)
-      for (let at = 0; at < files.length; at++) this.roughScores[at]! += weight * scores[at]!
-      return { ...concept, rarity, weight, forms: forms[index]! }
+      for (let at = 0; at < scores.length; at++)
+        scores[at]! += weight * saturate(perUse[at]! * inText[at]! + USES_IN_PATH * inPath[at]!)
+      return { ...concept, rarity, weight, forms }
     })
-  }
-
-  /** For the file's text and its path. */
-  scoreFile(file: IndexedFile): number {
-    const inPath = this.sharesInPath(file)
-    return this.words.reduce(
-      (sum, { weight, forms }, at) =>
-        sum + weight * this.scoreAsWhole(file, usesOf(forms, file.analysis), inPath[at]!),
-      0,
-    )
   }
 
   bestChunk({ analysis }: IndexedFile): { chunk: number; score: number } {
@@ -107,7 +90,7 @@ export class Keywords {
         forEachUse(analysis, form.term, add)
       }
       analysis.chunks.forEach(({ length }, at) => {
-        scores[at]! += weight * saturate(scaled(uses[at]!, length / this.meanLength.chunk))
+        scores[at]! += weight * saturate(scaled(uses[at]!, length / this.meanChunkLength))
       })
       uses.fill(0)
     }
@@ -134,22 +117,5 @@ export class Keywords {
       for (const { term, share } of forms) weights.set(term, Math.max(weight * share, weights.get(term) ?? 0))
     }
     return weights
-  }
-
-  /** For each word, the share of its best form in the file's path. The next call overwrites them. */
-  private sharesInPath({ nameTerms, folderTerms }: IndexedFile): Float32Array {
-    const shares = this.pathShares
-    for (let word = 0; word < shares.length; word++) shares[word] = 0
-    for (let at = 0; at < nameTerms.length + folderTerms.length; at++) {
-      const senses = this.senses.get(
-        at < nameTerms.length ? nameTerms[at]! : folderTerms[at - nameTerms.length]!,
-      )
-      if (senses) for (const { word, share } of senses) shares[word] = Math.max(shares[word]!, share)
-    }
-    return shares
-  }
-
-  private scoreAsWhole({ analysis }: IndexedFile, uses: number, shareInPath: number): number {
-    return saturate(scaled(uses, analysis.length / this.meanLength.file) + USES_IN_PATH * shareInPath)
   }
 }

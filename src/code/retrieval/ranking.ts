@@ -1,5 +1,6 @@
 import { forEachTerm } from './analysis'
 import type { IndexedFile, Role } from './corpus'
+import type { Holders } from './holders'
 import { Keywords } from './keywords'
 import { addScaled, dot, normalized, type Direction, type Lexicon } from './lexicon'
 import type { Query } from './query'
@@ -20,8 +21,8 @@ export interface Ranking {
   weights: Map<Term, number>
 }
 
-/** So many files get a second look, and so many of those a close one, however large the project. */
-const SHORTLIST = { second: 120, close: 40 }
+/** So many files get a close look, however large the project. */
+const SHORTLIST = 40
 /** Beside the score for the keywords in the whole file, which weighs 1. */
 const WEIGHT = { chunk: 0.7, subject: 7, logic: 2.5, name: 3 }
 /** In a file's subject, the path weighs this beside the text, and a folder's word is this share of a use. */
@@ -35,42 +36,45 @@ const FUSION_K = 10
 
 const bestFirst = (a: { score: number }, b: { score: number }): number => b.score - a.score
 
-/** The files with the highest scores, each weighed by its role, in no order. None is without text. */
-function shortlist(count: number, files: readonly IndexedFile[], scores: ArrayLike<number>): IndexedFile[] {
-  const weighed = new Float32Array(files.length)
-  files.forEach(({ role, analysis }, at) => {
-    weighed[at] = analysis.chunks.length > 0 ? scores[at]! * ROLE_WEIGHT[role] : -1
+/** The places of the highest scores above zero, in no order. */
+function shortlist(scores: Float32Array): number[] {
+  const least = scores.toSorted().at(-SHORTLIST) ?? 0
+  const above: number[] = []
+  const level: number[] = []
+  scores.forEach((score, at) => {
+    if (score > least) above.push(at)
+    else if (score === least && score > 0) level.push(at)
   })
-  const least = Math.max(0, weighed.toSorted().at(-count) ?? 0)
-  const above = files.filter((_, at) => weighed[at]! > least)
-  return above.concat(files.filter((_, at) => weighed[at] === least)).slice(0, count)
+  return above.concat(level).slice(0, SHORTLIST)
 }
 
 /** A file scores for the query's words, for being on its subject, for doing something and for being named. */
-export function rank(files: readonly IndexedFile[], query: Query, lexicon: Lexicon): Ranking {
-  const keywords = new Keywords(files, query.concepts)
-  const likely = shortlist(SHORTLIST.second, files, keywords.roughScores)
-  const scores = new Map(
-    likely.map((file) => {
-      const words = keywords.scoreFile(file)
-      return [file, words && words + WEIGHT.logic * logicOf(file) + WEIGHT.name * namedBy(query, file)]
-    }),
-  )
+export function rank(holders: Holders, query: Query, lexicon: Lexicon): Ranking {
+  const { files } = holders
+  const keywords = new Keywords(holders, query.concepts)
+  const terms = new Set(query.concepts.map(({ term }) => term))
+  const first = keywords.scores.map((words, at) => {
+    const file = files[at]!
+    if (words === 0 || file.analysis.chunks.length === 0) return 0
+    return (
+      (words + WEIGHT.logic * logicOf(file) + WEIGHT.name * namedBy(terms, file)) * ROLE_WEIGHT[file.role]
+    )
+  })
 
-  const hits = shortlist(SHORTLIST.close, likely, [...scores.values()]).flatMap((file) => {
-    if (scores.get(file) === 0) return []
+  const hits = shortlist(first).map((at) => {
+    const file = files[at]!
     const { chunk, score } = keywords.bestChunk(file)
     const onSubject = Math.max(0, dot(query.direction, subjectOf(file, lexicon)))
-    const sum = scores.get(file)! + WEIGHT.chunk * score + WEIGHT.subject * onSubject
-    return { file, chunk, score: sum * ROLE_WEIGHT[file.role], coverage: keywords.coverage(file, chunk) }
+    const closer = (WEIGHT.chunk * score + WEIGHT.subject * onSubject) * ROLE_WEIGHT[file.role]
+    return { file, chunk, score: first[at]! + closer, coverage: keywords.coverage(file, chunk) }
   })
   return { hits: hits.sort(bestFirst), weights: keywords.weights() }
 }
 
 /** 1 when the query is the file's name, in any spelling, and little when they only share a word. */
-function namedBy({ concepts }: Query, { nameTerms }: IndexedFile): number {
-  const shared = concepts.filter(({ term }) => nameTerms.includes(term)).length
-  return shared && (shared / concepts.length) * (shared / nameTerms.length)
+function namedBy(terms: ReadonlySet<Term>, { nameTerms }: IndexedFile): number {
+  const shared = nameTerms.reduce((sum, term) => sum + Number(terms.has(term)), 0)
+  return shared && (shared / terms.size) * (shared / nameTerms.length)
 }
 
 /** Types, constants and lists of exports name everything that the code beside them does, and do none of it. */

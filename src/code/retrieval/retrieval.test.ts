@@ -4,7 +4,7 @@ import * as fc from 'fast-check'
 import { deleteDB } from 'idb'
 import { expect, test, vi } from 'vitest'
 import { projectOf } from '../project.fixture'
-import { analyse, countOf } from './analysis'
+import { analyse, forEachUse } from './analysis'
 import { cutIntoChunks, declarationsIn } from './chunks'
 import { createRetrieval } from './retrieval'
 import { termsIn } from './scan'
@@ -58,7 +58,9 @@ test('each term of a file is counted, and no other', async () => {
     fc.property(fc.array(word, { maxLength: 100, size: 'max' }), word, (words, sought) => {
       const count = words.filter((it) => termOf(it) === termOf(sought)).length
       const analysis = analyse(words.join('\n'.repeat(10)), false)
-      expect(countOf(analysis, termOf(sought))).toBe(count)
+      let found = 0
+      forEachUse(analysis, termOf(sought), (_, uses) => (found += uses))
+      expect(found).toBe(count)
     }),
     { seed: 7 },
   )

@@ -5,6 +5,7 @@ import type { GrantFiles } from '../grant-files'
 import { within } from '../time-limit'
 import { Corpus, type IndexedFile } from './corpus'
 import { excerptOf } from './excerpt'
+import { Holders } from './holders'
 import { Lexicon } from './lexicon'
 import { parseQuery } from './query'
 import { fuse, rank, type Hit } from './ranking'
@@ -28,8 +29,15 @@ export function createRetrieval(project: string, loadLexicon: () => Promise<Arra
   const shelf = openShelves(project)
   const corpus = new Corpus(shelf('analyses'))
   let lexicon: Lexicon | undefined
+  let holders: Holders | undefined
   let model: { id: string; vectors: Vectors } | undefined
   let lastMap: { files: readonly IndexedFile[]; budget: number; text: string } | undefined
+
+  async function follow(grant: GrantFiles): Promise<Holders> {
+    const files = await corpus.follow(grant)
+    if (holders?.files !== files) holders = new Holders(files, holders)
+    return holders
+  }
 
   function vectorsFor({ url, model: name }: EmbeddingsEndpoint): Vectors {
     const id = `${url} ${name}`
@@ -62,7 +70,7 @@ export function createRetrieval(project: string, loadLexicon: () => Promise<Arra
   return {
     /** Brings the index up to date, and says how many files it holds. */
     async follow(grant: GrantFiles): Promise<number> {
-      return (await corpus.follow(grant)).length
+      return (await follow(grant)).files.length
     },
 
     async embed(grant: GrantFiles, endpoint: EmbeddingsEndpoint, signal: AbortSignal): Promise<void> {
@@ -74,12 +82,12 @@ export function createRetrieval(project: string, loadLexicon: () => Promise<Arra
       { query, limit, excerptLines, vectors }: SearchRequest,
     ): Promise<CodeMatches> {
       lexicon ??= new Lexicon(await loadLexicon())
-      const files = await corpus.follow(grant)
+      const current = await follow(grant)
       const parsed = parseQuery(query, lexicon)
-      const { hits: byWords, weights } = rank(files, parsed, lexicon)
+      const { hits: byWords, weights } = rank(current, parsed, lexicon)
       // One word alone, such as "hi" or "commit", is talk and not a search.
       const isSpecific = parsed.concepts.filter(({ isAsked }) => isAsked).length > 1
-      const { hits: near, caveat } = vectors ? await byMeaning(query, files, vectors) : {}
+      const { hits: near, caveat } = vectors ? await byMeaning(query, current.files, vectors) : {}
       const hits = (near ? fuse([byWords, near]) : byWords).slice(0, limit)
       const blobs = await grant.blobs(hits.map(({ file }) => file.entry.hash))
       const matches = hits.map(({ file, chunk, score, coverage }, at) => {
