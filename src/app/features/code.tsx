@@ -41,7 +41,7 @@ const code: Feature = (project, platform) => {
   const indexing = setTimeout(() => {
     const { index } = workersUnder(project.access, threads)
     void Promise.allSettled([
-      index((jobs, grant) => jobs.follow(grant)),
+      index((jobs, grant) => jobs.follow(grant)).then(() => index((jobs, grant) => jobs.warmUp(grant))),
       threads.syntax.run((api) => api.edits.warmUp()),
     ])
   }, INDEX_AFTER_MS)

@@ -24,6 +24,13 @@ export interface SearchRequest {
 /** A strong match holds this much of the query, and scores this share of the best one. */
 const STRONG = { coverage: 0.4, score: 0.8 }
 
+const SAMPLE_QUERIES = [
+  'read the options and check each value',
+  'create an object, and return its name and type',
+  'handle an error when a request fails',
+  'add an item to the list, or remove it',
+]
+
 /** The jobs of one project's index worker. */
 export function createRetrieval(project: string, loadLexicon: () => Promise<ArrayBuffer>) {
   const shelf = openShelves(project)
@@ -67,10 +74,15 @@ export function createRetrieval(project: string, loadLexicon: () => Promise<Arra
     }
   }
 
-  return {
+  const jobs = {
     /** Brings the index up to date, and says how many files it holds. */
     async follow(grant: GrantFiles): Promise<number> {
       return (await follow(grant)).files.length
+    },
+
+    /** Loads the lexicon and exercises the ranking, so that the first searches need not wait for either. */
+    async warmUp(grant: GrantFiles): Promise<void> {
+      for (const query of SAMPLE_QUERIES) await jobs.search(grant, { query, limit: 8, excerptLines: 8 })
     },
 
     async embed(grant: GrantFiles, endpoint: EmbeddingsEndpoint, signal: AbortSignal): Promise<void> {
@@ -113,6 +125,7 @@ export function createRetrieval(project: string, loadLexicon: () => Promise<Arra
       return lastMap.text
     },
   }
+  return jobs
 }
 
 export type Retrieval = ReturnType<typeof createRetrieval>
