@@ -37,7 +37,9 @@ test('the index of 3,000 files', async ({ page, latch }) => {
 
   await latch.chooseMode('Agent')
   const { questions } = JSON.parse(readFileSync('e2e/bench/questions/rxjs.json', 'utf8'))
-  const searches = questions.slice(0, 20).map(({ question }) => call('search_code', { query: question }))
+  const searches = questions
+    .slice(0, 20)
+    .map(({ question, names }) => call('search_code', { query: question, names }))
   await latch.chat('Go', ...searches, 'Done.')
   const queries = (await takeTimes(page, 'search')).slice(1)
   report('Query, median', median(queries), 'ms', 'target 20')

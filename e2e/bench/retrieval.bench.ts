@@ -32,24 +32,32 @@ for (const set of readdirSync(SETS)) {
       Object.fromEntries(Object.entries(sources).map(([path, it]) => [`project/${path}`, it])),
     )
     await latch.chooseMode('Ask')
-    const places = []
-    for (let at = 0; at < questions.length; at += 4) {
-      // A few to a chat, so that no result is compacted away.
-      const batch = questions.slice(at, at + 4)
-      if (at > 0) await latch.button('New chat').click()
-      await latch.chat(
-        'Go',
-        ...batch.map(({ question }) => call('search_code', { query: question })),
-        'Done.',
-      )
-      batch.forEach(({ files }, index) => {
-        const found = Array.from(model.results()[index].matchAll(/^(\S+):\d+-\d+/gm), (match) => match[1])
-        expect(found).not.toEqual([])
-        places.push(found.findIndex((path) => files.includes(path)) + 1 || Infinity)
-      })
+    for (const withNames of [false, true]) {
+      const places = await placesOf(questions, withNames, { latch, model })
+      const share = (top) => (100 * places.filter((place) => place <= top).length) / places.length
+      const what = `${name}, ${withNames ? 'with guessed names' : 'question alone'}`
+      report(`${what}: top five`, share(5), '%', heldOut ? 'held out; target 85' : 'tuned on')
+      report(`${what}: first`, share(1), '%')
     }
-    const share = (top) => (100 * places.filter((place) => place <= top).length) / places.length
-    report(`${name}: right file in the top five`, share(5), '%', heldOut ? 'held out; target 85' : 'tuned on')
-    report(`${name}: right file first`, share(1), '%')
   })
+}
+
+/** For each question, the place of the first right file among the matches. */
+async function placesOf(questions, withNames, { latch, model }) {
+  const places = []
+  for (let at = 0; at < questions.length; at += 4) {
+    // A few to a chat, so that no result is compacted away.
+    const batch = questions.slice(at, at + 4)
+    if (model.requests.length > 0) await latch.button('New chat').click()
+    const calls = batch.map(({ question, names }) =>
+      call('search_code', { query: question, names: withNames ? names : undefined }),
+    )
+    await latch.chat('Go', ...calls, 'Done.')
+    batch.forEach(({ files }, index) => {
+      const found = Array.from(model.results()[index].matchAll(/^(\S+):\d+-\d+/gm), (match) => match[1])
+      expect(found).not.toEqual([])
+      places.push(found.findIndex((path) => files.includes(path)) + 1 || Infinity)
+    })
+  }
+  return places
 }
