@@ -3,13 +3,13 @@ import { expect, test, vi } from 'vitest'
 import { openDatabase } from './database'
 import { PackedBlobs, storePack } from './packs'
 
-/** Ten packs of one blob each, which is named after its only byte. */
-async function storedBlobs() {
+/** Ten packs, each of a blob that is named after its only byte, and of filling. */
+async function storedBlobs(filling = 4 * 1024 * 1024) {
   const db = await openDatabase(crypto.randomUUID())
   const hashes = Array.from({ length: 10 }, (_, n) => String(n))
   const packs = hashes.map((hash) => ({
-    index: { pack: hash, hashes: [hash], sizes: [1] },
-    bytes: Uint8Array.of(Number(hash)),
+    index: { pack: hash, hashes: [hash, `filling ${hash}`], sizes: [1, filling] },
+    bytes: new Uint8Array(1 + filling).fill(Number(hash)),
   }))
   for (const pack of packs) await storePack(db, 'project', pack)
   const get = vi.fn((...args) => db.get(...args))
@@ -31,6 +31,12 @@ test('however often a project is read, each pack is loaded a few times at most',
   const { blobs, hashes, get } = await storedBlobs()
   for (let pass = 0; pass < 20; pass++) await blobs.lend(hashes, () => {})
   expect(get.mock.calls.length).toBeLessThanOrEqual(4 * hashes.length)
+})
+
+test('in a small project, each pack is loaded once', async () => {
+  const { blobs, hashes, get } = await storedBlobs(0)
+  for (let pass = 0; pass < 3; pass++) await blobs.lend(hashes, () => {})
+  expect(get.mock.calls.length).toBe(hashes.length)
 })
 
 test('a blob that is not stored cannot be lent', async () => {

@@ -9,6 +9,9 @@ export const PACK_BYTES = 2 * 1024 * 1024
 /** How many packs that have only been lent stay in memory, for a reader that goes on where it was. */
 const IDLE_PACKS = 4
 
+/** Up to this size, a project keeps every pack that it has loaded: freeing them would save too little. */
+const SMALL_PROJECT_BYTES = 32 * 1024 * 1024
+
 /** A pack that has to be loaded this often stays, so that scattered reads cost no more than a few passes. */
 const LOADS_TO_STAY = 4
 
@@ -76,6 +79,7 @@ export class PackedBlobs implements Blobs {
   /** The loaded packs without a reader, in order of last use. */
   private readonly idle = new Set<string>()
   private readonly loads = new Map<string, number>()
+  private storedBytes = 0
 
   constructor(db: Database, project: string) {
     this.db = db
@@ -93,14 +97,16 @@ export class PackedBlobs implements Blobs {
     hashes.forEach((hash, position) =>
       this.places.set(hash, { pack, start: end, end: (end += sizes[position]!) }),
     )
+    if (!this.packs.has(pack)) this.storedBytes += end
     this.packs.set(pack, index)
     if (bytes) this.loaded.set(pack, { bytes: Promise.resolve(bytes), readers: 1 })
   }
 
   /** Forgets a pack that has been removed, but for the blobs that a later pack has taken over. */
   drop(pack: string): void {
-    for (const hash of this.packs.get(pack)?.hashes ?? [])
-      if (this.places.get(hash)?.pack === pack) this.places.delete(hash)
+    const index = this.packs.get(pack)
+    if (index) this.storedBytes -= packSize(index)
+    for (const hash of index?.hashes ?? []) if (this.places.get(hash)?.pack === pack) this.places.delete(hash)
     this.packs.delete(pack)
     this.loaded.delete(pack)
     this.idle.delete(pack)
@@ -160,6 +166,7 @@ export class PackedBlobs implements Blobs {
 
   private letGo(pack: string, held: Loaded): void {
     if (--held.readers === 0 && this.loaded.get(pack) === held) this.idle.add(pack)
+    if (this.storedBytes <= SMALL_PROJECT_BYTES) return
     for (const oldest of this.idle) {
       if (this.idle.size <= IDLE_PACKS) return
       void this.loaded.get(oldest)!.bytes.then((bytes) => bytes && release(bytes))
