@@ -13,8 +13,6 @@ export interface Analysis {
   publicNames: string[]
   /** Sorted. Each number packs a term (30 bits), a chunk (15) and its uses there (4). */
   postings: Float64Array
-  /** One bit for each term, shared with others. It answers most searches for a term that the file lacks. */
-  sieve: Uint8Array
 }
 
 const COUNT_BITS = 4
@@ -28,12 +26,8 @@ const NAME_WEIGHT = 2
 /** Beyond this average, a file is minified or data, and would match everything. */
 const LONGEST_LINES = 400
 const GUESSES = 2
-const MAX_SIEVE_BYTES = 512
 const COMMENT = /^\s*(\/\/|\/\*|\*|# )/
 const LOGIC = /\b(if|for|while|switch|return|throw|raise|await)\b/
-
-const sieveByte = ({ length }: Uint8Array, term: Term): number => (term >>> 3) & (length - 1)
-const sieveBit = (term: Term): number => 1 << (term & 7)
 
 export function analyse(text: string, isMarkdown: boolean): Analysis {
   const every = text.trimEnd().split('\n', CHUNKS * 4)
@@ -56,7 +50,6 @@ export function analyse(text: string, isMarkdown: boolean): Analysis {
     logicShare: lines.filter((line) => !COMMENT.test(line) && LOGIC.test(line)).length / (lines.length || 1),
     publicNames: [...new Set(declarations.filter(({ isPublic }) => isPublic).map(({ name }) => name))],
     postings: sorted(postings),
-    sieve: sieveOf(postings),
   }
 }
 
@@ -64,39 +57,24 @@ export function analyse(text: string, isMarkdown: boolean): Analysis {
 const sorted = (postings: readonly number[]): Float64Array =>
   new Float64Array(new BigUint64Array(new Float64Array(postings).buffer).sort().buffer)
 
-/** A byte or two for each posting, as a power of two. */
-function sieveOf(postings: readonly number[]): Uint8Array {
-  const sieve = new Uint8Array(Math.min(MAX_SIEVE_BYTES, 2 ** Math.ceil(Math.log2(postings.length + 1))))
-  for (const posting of postings) {
-    const term = Math.floor(posting / TERM_UNIT)
-    sieve[sieveByte(sieve, term)]! |= sieveBit(term)
-  }
-  return sieve
-}
-
-/** Moves their arrays into one buffer: two of its own would cost a small file more than all the rest. */
+/** Moves their postings into one buffer: one of its own would cost a small file more than all the rest. */
 export function shareBuffer(analyses: readonly Analysis[]): void {
-  const size = analyses.reduce((sum, { postings, sieve }) => sum + postings.byteLength + sieve.length, 0)
-  const buffer = new ArrayBuffer(size)
+  const all = new Float64Array(analyses.reduce((sum, { postings }) => sum + postings.length, 0))
   let end = 0
-  function moved<Values extends Float64Array | Uint8Array>(from: Values, to: Values): Values {
-    to.set(from)
-    release(from)
-    end += to.byteLength
-    return to
+  for (const analysis of analyses) {
+    const own = analysis.postings
+    all.set(own, end)
+    analysis.postings = all.subarray(end, (end += own.length))
+    release(own)
   }
-  // Postings first, since they must start at a multiple of eight.
-  for (const it of analyses)
-    it.postings = moved(it.postings, new Float64Array(buffer, end, it.postings.length))
-  for (const it of analyses) it.sieve = moved(it.sieve, new Uint8Array(buffer, end, it.sieve.length))
 }
 
 export const textOf = ({ fromLine, toLine }: Chunk, lines: readonly string[]): string =>
   lines.slice(fromLine - 1, toLine).join('\n')
 
 /** Where in its postings a file's uses of a term start, or -1. */
-export function findTerm({ postings, sieve }: Analysis, term: Term): number {
-  if ((sieve[sieveByte(sieve, term)]! & sieveBit(term)) === 0) return -1
+function findTerm({ postings }: Analysis, term: Term): number {
+  if (postings.length === 0) return -1
   const first = term * TERM_UNIT
   // Hashes are evenly spread, so a few guesses come close. A binary search would wait for memory many more times.
   const density = postings.length / (TERMS * TERM_UNIT)

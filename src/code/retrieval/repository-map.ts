@@ -1,21 +1,22 @@
 import { basename, dirname } from '../../fs/path'
 import { plural } from '../../fs/text'
-import { findTerm } from './analysis'
 import type { IndexedFile } from './corpus'
-import { termOf, wordsOf, type Term } from './terms'
+import type { Holders } from './holders'
+import { termOf, wordsOf } from './terms'
 
 const NAMES_PER_FILE = 4
 const FOLDERS = 12
-/** Weighing a name looks at every file, so only so many are weighed. */
-const LOOKUPS = 600_000
+/** The map must be ready for a chat's first message, so only the shallowest names are weighed. */
+const MAX_WEIGHED = 6000
 
 /** The largest folders, then the files whose names the rest of the project uses most, within `budget` characters. */
-export function repositoryMap(files: readonly IndexedFile[], budget: number): string {
+export function repositoryMap(holders: Holders, budget: number): string {
+  const { files } = holders
   const folders = new Map<string, string[]>()
   const summary = folderSummary(files).slice(0, budget / 3)
   let left = budget - summary.length - 30
   let shown = 0
-  for (const { path, names } of byImportance(files)) {
+  for (const { path, names } of byImportance(holders)) {
     const folder = `${dirname(path) || '.'}/`
     const line = `  ${basename(path)}${names.length > 0 ? `: ${names.join(', ')}` : ''}`
     left -= line.length + 1 + (folders.has(folder) ? 0 : folder.length + 1)
@@ -40,25 +41,13 @@ function folderSummary(files: readonly IndexedFile[]): string {
   return `${plural(files.length, 'file')}: ${largest.map(([folder, count]) => `${folder}/ ${count}`).join(', ')}`
 }
 
-function byImportance(files: readonly IndexedFile[]): { path: string; names: string[] }[] {
+function byImportance(holders: Holders): { path: string; names: string[] }[] {
   const depthOf = (path: string) => path.split('/').length
   const namesOf = ({ role, analysis }: IndexedFile) =>
     role === 'source' ? analysis.publicNames.slice(0, 2 * NAMES_PER_FILE) : []
-  const shallowFirst = files.toSorted((a, b) => depthOf(a.path) - depthOf(b.path))
-  const sources = files.filter(({ role }) => role === 'source')
-  const weighed = shallowFirst
-    .flatMap(namesOf)
-    .slice(0, LOOKUPS / sources.length)
-    .map((name) => {
-      const words = wordsOf(name)
-      // One word, such as `get`, is mostly used in other senses.
-      return { name, term: termOf(words.join('')), trust: words.length > 1 ? 1 : 0.4 }
-    })
-  const holders = countHolders(
-    weighed.map(({ term }) => term),
-    sources,
-  )
-  const users = new Map(weighed.map(({ name, term, trust }) => [name, holders.get(term)! ** trust]))
+  const shallowFirst = holders.files.toSorted((a, b) => depthOf(a.path) - depthOf(b.path))
+  const weighed = new Set(shallowFirst.flatMap(namesOf).slice(0, MAX_WEIGHED))
+  const users = new Map(Array.from(weighed, (name) => [name, usersOfName(name, holders)]))
   const usersOf = (name = '') => users.get(name) ?? 0
 
   return shallowFirst
@@ -71,15 +60,13 @@ function byImportance(files: readonly IndexedFile[]): { path: string; names: str
     .sort((a, b) => b.weight - a.weight)
 }
 
-/** For each term, how many files have it. */
-function countHolders(terms: readonly Term[], files: readonly IndexedFile[]): Map<Term, number> {
-  const distinct = [...new Set(terms)]
-  const counts = new Uint32Array(distinct.length)
-  // File by file, so that each one's postings are fetched from memory once.
-  for (const { analysis } of files) {
-    distinct.forEach((term, at) => {
-      if (findTerm(analysis, term) >= 0) counts[at]!++
-    })
-  }
-  return new Map(distinct.map((term, at) => [term, counts[at]!]))
+/** How many source files use a name, as far as its spelling can be trusted to tell. */
+function usersOfName(name: string, holders: Holders): number {
+  const words = wordsOf(name)
+  let users = 0
+  holders.forEach(termOf(words.join('')), (at, count) => {
+    if (count > 0 && holders.files[at]!.role === 'source') users++
+  })
+  // One word, such as `get`, is mostly used in other senses.
+  return words.length > 1 ? users : users ** 0.4
 }

@@ -38,7 +38,7 @@ export function createRetrieval(project: string, loadLexicon: () => Promise<Arra
   let lexicon: Lexicon | undefined
   let holders: Holders | undefined
   let model: { id: string; vectors: Vectors } | undefined
-  let lastMap: { files: readonly IndexedFile[]; budget: number; text: string } | undefined
+  let lastMap: { of: Holders; budget: number; text: string } | undefined
 
   async function follow(grant: GrantFiles): Promise<Holders> {
     const files = await corpus.follow(grant)
@@ -74,7 +74,7 @@ export function createRetrieval(project: string, loadLexicon: () => Promise<Arra
     }
   }
 
-  const jobs = {
+  return {
     /** Brings the index up to date, and says how many files it holds. */
     async follow(grant: GrantFiles): Promise<number> {
       return (await follow(grant)).files.length
@@ -82,7 +82,9 @@ export function createRetrieval(project: string, loadLexicon: () => Promise<Arra
 
     /** Loads the lexicon and exercises the ranking, so that the first searches need not wait for either. */
     async warmUp(grant: GrantFiles): Promise<void> {
-      for (const query of SAMPLE_QUERIES) await jobs.search(grant, { query, limit: 8, excerptLines: 8 })
+      lexicon ??= new Lexicon(await loadLexicon())
+      const current = await follow(grant)
+      for (const query of SAMPLE_QUERIES) rank(current, parseQuery(query, lexicon), lexicon)
     },
 
     async embed(grant: GrantFiles, endpoint: EmbeddingsEndpoint, signal: AbortSignal): Promise<void> {
@@ -118,14 +120,13 @@ export function createRetrieval(project: string, loadLexicon: () => Promise<Arra
     },
 
     async map(grant: GrantFiles, budget: number): Promise<string> {
-      const files = await corpus.follow(grant)
-      if (lastMap?.files !== files || lastMap.budget !== budget) {
-        lastMap = { files, budget, text: repositoryMap(files, budget) }
+      const current = await follow(grant)
+      if (lastMap?.of !== current || lastMap.budget !== budget) {
+        lastMap = { of: current, budget, text: repositoryMap(current, budget) }
       }
       return lastMap.text
     },
   }
-  return jobs
 }
 
 export type Retrieval = ReturnType<typeof createRetrieval>
