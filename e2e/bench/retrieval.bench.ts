@@ -1,7 +1,8 @@
+import { execFileSync } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
 import { publishedFiles } from '../../src/build/published-files'
 import { call, expect, test } from '../support/latch'
-import { packageFiles } from '../support/zip'
+import { packageFiles, unzip } from '../support/zip'
 import { report } from './report'
 
 // Each file is one set of model-labelled questions. docs/code.md gives its shape, and says how it was used.
@@ -11,15 +12,14 @@ for (const set of readdirSync(SETS)) {
   const {
     package: name,
     version,
+    commit,
     folder,
     heldOut,
     questions,
   } = JSON.parse(readFileSync(`${SETS}/${set}`, 'utf8'))
 
   test(`retrieval on ${name}`, async ({ latch, model }) => {
-    const all = version
-      ? [...(await publishedFiles(`${name}@${version}`))]
-      : Object.entries(packageFiles(name))
+    const all = await filesOf({ name, version, commit })
     const sources = Object.fromEntries(all.filter(([path]) => path.startsWith(`${folder}/`)))
     for (const { question, files } of questions) {
       expect(Object.keys(sources)).toEqual(expect.arrayContaining(files))
@@ -60,4 +60,10 @@ async function placesOf(questions, withNames, { latch, model }) {
     })
   }
   return places
+}
+
+async function filesOf({ name, version, commit }) {
+  if (version) return [...(await publishedFiles(`${name}@${version}`))]
+  if (!commit) return Object.entries(packageFiles(name))
+  return Object.entries(unzip(execFileSync('git', ['archive', '--format=zip', commit], { maxBuffer: 1e9 })))
 }
