@@ -73,7 +73,7 @@ export const textOf = ({ fromLine, toLine }: Chunk, lines: readonly string[]): s
   lines.slice(fromLine - 1, toLine).join('\n')
 
 /** Where in its postings a file's uses of a term start, or -1. */
-function findTerm({ postings }: Analysis, term: Term): number {
+export function findTerm({ postings }: Analysis, term: Term): number {
   if (postings.length === 0) return -1
   const first = term * TERM_UNIT
   // Hashes are evenly spread, so a few guesses come close. A binary search would wait for memory many more times.

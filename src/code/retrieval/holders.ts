@@ -1,6 +1,6 @@
 // Which files hold a term. An analysis answers the reverse, and asking each file would make a query's cost grow
 // with the project. Typed arrays keep it at five bytes for each term of each file.
-import { forEachTerm } from './analysis'
+import { findTerm, forEachTerm } from './analysis'
 import type { IndexedFile } from './corpus'
 import type { Term } from './terms'
 
@@ -64,11 +64,13 @@ class Segment {
 
 /** Once for each term of the file's text or path. */
 function forEachUseIn(file: IndexedFile, visit: (term: Term, use: number) => void): void {
-  const onlyInPath = new Set(file.nameTerms.concat(file.folderTerms))
+  const path = file.nameTerms.concat(file.folderTerms)
   forEachTerm(file.analysis, (term, count) =>
-    visit(term, Math.min(count, MAX_COUNT) | (onlyInPath.delete(term) ? IN_PATH : 0)),
+    visit(term, Math.min(count, MAX_COUNT) | (path.includes(term) ? IN_PATH : 0)),
   )
-  for (const term of onlyInPath) visit(term, IN_PATH)
+  path.forEach((term, at) => {
+    if (path.indexOf(term) === at && findTerm(file.analysis, term) < 0) visit(term, IN_PATH)
+  })
 }
 
 /** For one list of files. */
