@@ -1,3 +1,4 @@
+import { collectSoon } from '../../fs/release'
 import { messageOf, plainText } from '../../fs/text'
 import type { CodeMatches } from '../../protocol/code'
 import type { EmbeddingsEndpoint } from '../../protocol/embeddings'
@@ -77,7 +78,10 @@ export function createRetrieval(project: string, loadLexicon: () => Promise<Arra
   return {
     /** Brings the index up to date, and says how many files it holds. */
     async follow(grant: GrantFiles): Promise<number> {
-      return (await follow(grant)).files.length
+      const { files } = await follow(grant)
+      // This thread now goes idle, and would keep what indexing has left behind.
+      collectSoon()
+      return files.length
     },
 
     /** Loads the lexicon and exercises the ranking, so that the first searches need not wait for either. */
