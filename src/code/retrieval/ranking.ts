@@ -22,7 +22,7 @@ export interface Ranking {
 }
 
 /** So many files get a close look, however large the project. */
-const SHORTLIST = 40
+const SHORTLIST = 24
 /** Beside the score for the keywords in the whole file, which weighs 1. */
 const WEIGHT = { chunk: 0.7, subject: 7, logic: 2.5, name: 3 }
 /** In a file's subject, the path weighs this beside the text, and a folder's word is this share of a use. */
