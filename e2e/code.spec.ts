@@ -69,6 +69,25 @@ test('search follows edits, and leaves secret files out', async ({ latch, model 
   expect(JSON.stringify(model.requests)).not.toMatch(/hunter2|credentials\.json/)
 })
 
+test('names that the model guesses find a file that shares no word with the query', async ({
+  latch,
+  model,
+}) => {
+  await latch.start(FILES)
+  await latch.chooseMode('Ask')
+  const query = 'Mehrwertsteuer'
+  await latch.chat(
+    'Go',
+    call('search_code', { query }),
+    call('search_code', { query, names: 'salesTax vatRate' }),
+    'Done.',
+  )
+  expect(model.results()).toEqual([
+    expect.stringContaining('Nothing matches'),
+    expect.stringMatching(/^src\/tax\.js/),
+  ])
+})
+
 test("in Assess, the turn's throw-away copy is what is searched", async ({ latch, model }) => {
   await latch.start(FILES)
   await latch.chooseMode('Assess')
