@@ -7,7 +7,7 @@ const files = import.meta.glob<string>(
     '/node_modules/react-dom/{index,client}.js',
     '/node_modules/react-dom/cjs/react-dom{,-client}.{development,production}.js',
     '/node_modules/scheduler/{index,cjs/scheduler.development,cjs/scheduler.production}.js',
-    '/node_modules/solid-js/dist/{solid,solid.dev,internal}.js',
+    '/node_modules/solid-js/dist/{solid,solid.store,solid.dev,internal}.js',
     '/node_modules/@solidjs/signals/dist/{dev,dev-shared,prod/**/*}.js',
     '/node_modules/@solidjs/web/dist/web{,.dev}.js',
   ],
