@@ -40,8 +40,8 @@ test('a listed model gets its price and its window from the table', async ({ pag
   await latch.start({ 'a.txt': 'a' })
   await form.use({ provider: 'Groq', url: model.url, name: 'openai/gpt-oss-120b' })
   await latch.chat('Hello?', { text: 'Hello.', usage: usage(100_000, 10_000) })
-  // $0.15 in and $0.60 out for a million tokens.
-  await expect(page.getByRole('button', { name: 'Context: 110k / 131k · $0.0210' })).toBeVisible()
+  // $0.33 in and $0.71 out for a million tokens.
+  await expect(page.getByRole('button', { name: 'Context: 110k / 131k · $0.0401' })).toBeVisible()
 })
 
 test('the spending cap stops a turn', async ({ page, latch, form, model }) => {
