@@ -10,6 +10,7 @@ type Visit = (at: number, count: number, isInPath: boolean) => void
 /** The low half of a term's bits picks its bucket. An entry holds the other half, above a file's number. */
 const BUCKET_BITS = 15
 const BUCKETS = 2 ** BUCKET_BITS
+/** Enough for the most files that a project may have. */
 const FILE_BITS = 17
 const IN_PATH = 0x80
 const MAX_COUNT = IN_PATH - 1

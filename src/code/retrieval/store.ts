@@ -10,7 +10,7 @@ export interface Shelf<Value> {
 type WritableStore = IDBPObjectStore<unknown, [string], string, 'readwrite'>
 
 /** Raise it when terms, chunks or their encoding change: what was stored is then dropped. */
-const VERSION = 6
+const VERSION = 5
 const SHELVES = ['analyses', 'vectors'] as const
 
 /** A database named in this way is deleted along with its project. */
